@@ -10,7 +10,7 @@ from stat import S_ISREG
 from typing import Any
 
 from qdcc import limits
-from qdcc.diagnostics import Message, Source, Span, UsageError, listed
+from qdcc.diagnostics import Message, QdccError, Source, Span, UsageError, listed
 
 UNREADABLE = Message("cannot read `{path}`: {cause}")
 NOT_UTF8 = Message(
@@ -97,11 +97,15 @@ def write_files(files: Iterable[tuple[Path, bytes | Iterable[bytes]]]) -> None:
             draft.replace(path)
         staged.clear()
     except (OSError, ValueError) as error:
-        raise UNWRITABLE.error(path=path, cause=_cause(error)) from None
+        raise unwritable(path, error) from None
     finally:
         for draft, _ in staged:
             with suppress(OSError):
                 draft.unlink()
+
+
+def unwritable(path: Path, error: Exception) -> QdccError:
+    return UNWRITABLE.error(path=path, cause=_cause(error))
 
 
 def _is_job_record(path: Path) -> bool:
