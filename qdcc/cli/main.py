@@ -14,7 +14,7 @@ from qdcc.diagnostics import QdccError, UsageError, printable
 COMMANDS = (
     *("read", "generate", "convert", "check", "fmt", "lsp", "prove"),
     *("eval", "train", "sweep", "draw", "explain"),
-    *("compile", "run", "submit", "collect"),
+    *("compile", "run", "submit", "collect", "cancel"),
     *("oracle", "search", "hardness", "reduce"),
 )
 
@@ -35,11 +35,20 @@ def commands() -> None:
     """A compiler for quantum text circuits."""
 
 
+def _prepare_standard_output() -> None:
+    if not isinstance(sys.stdout, io.TextIOWrapper):
+        return
+    if isinstance(sys.stdout.buffer, io.RawIOBase):
+        # Under PYTHONUNBUFFERED, a write that fills the disk is cut short with no error. A buffer tries the rest.
+        buffered = io.BufferedWriter(io.FileIO(sys.stdout.fileno(), "w", closefd=False))
+        sys.stdout = io.TextIOWrapper(buffered, sys.stdout.encoding, line_buffering=True)
+    sys.stdout.reconfigure(errors="backslashreplace")
+
+
 def main(arguments: list[str] | None = None) -> None:
     # The compiler makes millions of small tuples and few cycles, so frequent collection is wasted.
     gc.set_threshold(200_000)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    _prepare_standard_output()
     try:
         try:
             commands(arguments, prog_name="qdcc")

@@ -5,6 +5,7 @@ import os
 import resource
 import shutil
 import signal
+import subprocess
 import sys
 from hashlib import sha256
 from itertools import count
@@ -110,3 +111,21 @@ def test_standard_output_on_a_full_disk(monkeypatch, capsys):
         monkeypatch.setattr(sys, "stdout", full)
         status, _, err = run_command(capsys, "check", ROOT / "examples/where.qdc")
     assert (status, "No space left" in err) == (1, True)
+
+
+@pytest.mark.parametrize("unbuffered", ["", "1"])
+@pytest.mark.parametrize(
+    "command",
+    ["generate following --stories 50", "generate following --stories 50 --json", "draw examples/where.qdc"],
+)
+def test_standard_output_that_fills_the_disk(command, unbuffered, tmp_path):
+    with open(tmp_path / "printed", "wb") as file:
+        finished = subprocess.run(
+            [sys.executable, "-B", "-m", "qdcc", *command.split()],
+            cwd=ROOT,
+            env=os.environ | {"PYTHONUNBUFFERED": unbuffered},
+            stdout=file,
+            stderr=subprocess.PIPE,
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)),
+        )
+    assert (finished.returncode, b"File too large" in finished.stderr) == (1, True)
