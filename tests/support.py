@@ -102,3 +102,11 @@ def outcomes_of(operations, tested, outcome):
 def circuit_outcomes(circuit):
     bits = [("c", bit) for bit in range(circuit.scored)]
     return outcomes_of(operations_of(circuit), bits[: circuit.tested], bits[circuit.tested :])
+
+
+def assert_scores(circuit, example, task, label, tolerance=1e-9):
+    """A discourse's one circuit gives all its task's scores, and any other gives that of its label."""
+    if circuit.outcome:
+        assert circuit_outcomes(circuit)[1] == close(list(example.scores[task].values()), 1e-6)
+    else:
+        assert score_of(circuit) == close(example.scores[task][label], tolerance)

@@ -51,12 +51,20 @@ def wirings(draw):
     return Diagram((Wire("w", 1),) * count, (*steps, Step(Op.MEASURE, tuple(loose))), Readout.OUTCOME)
 
 
-@settings(max_examples=150)
-@given(wirings())
-def test_the_outcome_keeps_its_distribution(diagram):
-    chance, outcomes = circuit_outcomes(expand(diagram, EMBEDDING))
-    assume(chance > 1e-7)
-    assert circuit_outcomes(expand(rewire(diagram), EMBEDDING))[1] == close(outcomes, 1e-7)
+def test_the_outcome_keeps_its_distribution():
+    narrower = []
+
+    @settings(max_examples=150)
+    @given(wirings())
+    def keeps_it(diagram):
+        chance, outcomes = circuit_outcomes(expand(diagram, EMBEDDING))
+        assume(chance > 1e-7)
+        rewired = rewire(diagram)
+        assert circuit_outcomes(expand(rewired, EMBEDDING))[1] == close(outcomes, 1e-7)
+        narrower.append(len(rewired.wires) < len(diagram.wires))
+
+    keeps_it()
+    assert sum(narrower) > len(narrower) / 3
 
 
 def test_a_sentence_needs_one_qubit_for_each_link_between_its_content_words():

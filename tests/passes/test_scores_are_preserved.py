@@ -1,7 +1,10 @@
-"""Each pass alone, on whole generated programs, against the plain reference."""
+"""Each pass alone, on whole generated programs, against the plain reference. Each must fire often."""
+
+from collections.abc import Callable
+from typing import NamedTuple
 
 import pytest
-from hypothesis import assume, given
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from qdcc.passes.allocate import allocate, least_width
@@ -16,6 +19,7 @@ from qdcc.passes.gate_cone import gate_cone
 from qdcc.passes.group import group
 from qdcc.passes.light_cone import light_cone
 from qdcc.passes.narrow import narrow
+from qdcc.passes.rewire import rewire
 from qdcc.passes.synthesise import separate, synthesise
 from qdcc.passes.untangle import untangle
 from qdcc.routing.blocks import pays_on_a_line, route_blocks
@@ -23,17 +27,65 @@ from qdcc.routing.graph import Graph, Site
 from qdcc.routing.sabre import sabre
 from qdcc.synthesis.templates import Hardware
 from qdcc.targets.quantinuum import quantinuum_device
-from tests.support import any_examples, close, job_of, overlap_tests, score_of
+from tests.reference.strategies import discourses, examples, stories
+from tests.support import any_examples, assert_scores, job_of, overlap_tests
+
+PROGRAMS = st.one_of(any_examples, stories(), discourses())
+EXAMPLES = 2 * settings().max_examples
+LEAST_SHARE = 0.35  # of the examples, in which a pass must have done its work
+
+
+def unchanged(form):
+    return form
+
+
+def differs(before, after):
+    return before != after
+
+
+def count(circuit, name):
+    return sum(gate.name == name for gate in circuit.gates)
+
+
+def has_fewer_gates(before, after):
+    return len(after.flattened().gates) < len(before.flattened().gates)
+
+
+def has_fewer_blocks(before, after):
+    return count(after, "block") < count(before, "block")
+
+
+def has_entanglers(before, after):
+    return count(after, "rzz") + count(after, "cz") > 0
+
+
+def has_resets(before, after):
+    return count(after, "reset") > 0
+
+
+def measures_more(before, after):
+    return count(after, "measure") > count(before, "measure")
+
+
+class Case(NamedTuple):
+    rewrite: Callable
+    fired: Callable
+    """Given the pass's input and output, whether it did what it is for."""
+    prepare: Callable = unchanged
+    programs: st.SearchStrategy = PROGRAMS
 
 
 def on_a_line(circuit):
     size = max(circuit.qubits, 2)
-    return sabre(fuse(circuit), [(q, q + 1) for q in range(size - 1)], size)
+    return sabre(circuit, [(q, q + 1) for q in range(size - 1)], size)
+
+
+def for_the_router(circuit):
+    return narrow(group(gate_cone(circuit), lambda channel: pays_on_a_line(channel, "cz")))
 
 
 def on_a_ring(circuit, may_reset):
     """Too small for comfort, so that the router has to swap and reuse."""
-    circuit = narrow(group(gate_cone(circuit), lambda channel: pays_on_a_line(channel, "cz")))
     size = max(3, least_width(circuit) + 1 if may_reset else 2 * circuit.qubits)
     couplers = {(q, (q + 1) % size): 0.01 for q in range(size)}
     routed = route_blocks(
@@ -47,46 +99,74 @@ def on_a_ring(circuit, may_reset):
     return routed
 
 
+LONG = st.booleans().flatmap(lambda is_any: PROGRAMS if is_any else stories())
+CROWDED = stories(least_nouns=7)
+DEGENERATE = examples(degenerate=True)
+IONS = Hardware("rzz", feed_forward=True)
+
+DIAGRAM_PASSES = {
+    "expand": Case(unchanged, lambda before, after: len(after.steps) > 0),
+    "rewire": Case(rewire, lambda before, after: len(after.wires) < len(before.wires), programs=discourses()),
+    "cancel": Case(cancel, differs, programs=LONG),
+    "light-cone": Case(light_cone, differs, programs=LONG),
+}
 CIRCUIT_PASSES = {
-    "gate-cone": gate_cone,
-    "untangle": untangle,
-    "untangle fused": lambda circuit: untangle(fuse(circuit, 3)),
-    "fuse": fuse,
-    "fuse three": lambda circuit: fuse(circuit, 3),
-    "separate": separate,
-    "narrow": narrow,
-    "allocate": allocate,
-    "narrow and allocate": lambda circuit: allocate(narrow(circuit), 3),
-    "synthesise rzz": lambda circuit: synthesise(fuse(circuit), "rzz"),
-    "synthesise cz": lambda circuit: synthesise(fuse(circuit), "cz"),
-    "rebase": lambda circuit: quantinuum_device().native(synthesise(separate(circuit), "rzz")),
-    "sabre": on_a_line,
-    "group": lambda circuit: group(circuit, lambda channel: any(channel.boundary.fresh)),
-    "chains": lambda circuit: chains(circuit, "cz"),
-    "channels rzz": lambda circuit: synthesise_channels(fuse(circuit, 3), Hardware("rzz", feed_forward=True)),
-    "channels cz": lambda circuit: synthesise_channels(fuse(circuit), Hardware("cz")),
-    "feed-forward rzz": lambda circuit: feed_forward(synthesise(separate(circuit), "rzz")),
-    "feed-forward cz": lambda circuit: recycle_bits(allocate(narrow(feed_forward(synthesise(fuse(circuit), "cz"))))),
-    "fold": lambda circuit: fold(gate_cone(circuit), Hardware("rzz", feed_forward=True)),
-    "route with resets": lambda circuit: on_a_ring(circuit, may_reset=True),
-    "route without": lambda circuit: on_a_ring(circuit, may_reset=False),
+    "gate-cone": Case(gate_cone, has_fewer_gates, programs=LONG),
+    "untangle": Case(untangle, differs, programs=DEGENERATE),
+    "untangle fused": Case(untangle, differs, lambda circuit: fuse(circuit, 3), DEGENERATE),
+    "fuse": Case(fuse, has_fewer_blocks),
+    "fuse three": Case(lambda circuit: fuse(circuit, 3), has_fewer_blocks),
+    "separate": Case(separate, lambda before, after: len(after.gates) > len(before.gates)),
+    "narrow": Case(narrow, lambda before, after: least_width(after) < least_width(before)),
+    "allocate": Case(allocate, has_resets, narrow),
+    "allocate three": Case(lambda circuit: allocate(circuit, 3), has_resets, narrow, LONG),
+    "synthesise rzz": Case(lambda circuit: synthesise(circuit, "rzz"), has_entanglers, fuse),
+    "synthesise cz": Case(lambda circuit: synthesise(circuit, "cz"), has_entanglers, fuse),
+    "rebase": Case(
+        quantinuum_device().native,
+        lambda before, after: count(after, "phased_x") > 0,
+        lambda circuit: synthesise(separate(circuit), "rzz"),
+    ),
+    "sabre": Case(on_a_line, lambda before, after: len(after.gates) > len(before.gates), fuse, LONG),
+    "group": Case(lambda circuit: group(circuit, lambda channel: any(channel.boundary.fresh)), has_fewer_blocks),
+    "chains": Case(
+        lambda circuit: chains(circuit, "cz"),
+        lambda before, after: any(gate.body and gate.body.name == "cz" for gate in after.gates),
+        gate_cone,
+        stories(qubits=2),
+    ),
+    "channels rzz": Case(
+        lambda circuit: synthesise_channels(circuit, IONS), has_entanglers, lambda circuit: fuse(circuit, 3)
+    ),
+    "channels cz": Case(lambda circuit: synthesise_channels(circuit, Hardware("cz")), has_entanglers, fuse),
+    "feed-forward rzz": Case(feed_forward, measures_more, lambda circuit: synthesise(separate(circuit), "rzz"), LONG),
+    "feed-forward cz": Case(feed_forward, measures_more, lambda circuit: synthesise(fuse(circuit), "cz"), LONG),
+    "recycle bits": Case(
+        recycle_bits,
+        lambda before, after: len({gate.bit for gate in after.gates}) < len({gate.bit for gate in before.gates}),
+        lambda circuit: allocate(narrow(feed_forward(synthesise(fuse(circuit), "cz")))),
+        CROWDED,
+    ),
+    "fold": Case(lambda circuit: fold(circuit, IONS), lambda before, after: after.folded > 0, gate_cone, stories()),
+    "route with resets": Case(lambda circuit: on_a_ring(circuit, True), has_resets, for_the_router, CROWDED),
+    "route without": Case(lambda circuit: on_a_ring(circuit, False), has_entanglers, for_the_router),
 }
 
 
-@pytest.mark.parametrize(
-    "rewrite", [lambda diagram: diagram, cancel, light_cone], ids=["expand", "cancel", "light-cone"]
-)
-@given(example=any_examples, test=overlap_tests)
-def test_diagram_pass(rewrite, example, test):
-    job = job_of(example, test=test)
-    for (task, label), diagram in job.diagrams.items():
-        assert score_of(expand(rewrite(diagram), job.pipeline.embedding)) == close(example.scores[task][label])
+@pytest.mark.parametrize("name", [*DIAGRAM_PASSES, *CIRCUIT_PASSES])
+def test_the_pass_keeps_scores_and_fires_often(name):
+    case, fired = (DIAGRAM_PASSES | CIRCUIT_PASSES)[name], []
 
+    @settings(max_examples=EXAMPLES)
+    @given(example=case.programs, test=overlap_tests, data=st.data())
+    def keeps_scores(example, test, data):
+        job = job_of(example, test=test)
+        task, label = data.draw(st.sampled_from(list(job.diagrams)))
+        diagram, embedding = job.diagrams[task, label], job.pipeline.embedding
+        before = case.prepare(diagram if name in DIAGRAM_PASSES else expand(diagram, embedding))
+        after = case.rewrite(before)
+        assert_scores(expand(after, embedding) if name in DIAGRAM_PASSES else after, example, task, label)
+        fired.append(case.fired(before, after))
 
-@pytest.mark.parametrize("name", CIRCUIT_PASSES)
-@given(example=any_examples, test=overlap_tests, data=st.data())
-def test_circuit_pass(name, example, test, data):
-    job = job_of(example, test=test)
-    task, label = data.draw(st.sampled_from(list(job.diagrams)))
-    circuit = expand(job.diagrams[task, label], job.pipeline.embedding)
-    assert score_of(CIRCUIT_PASSES[name](circuit)) == close(example.scores[task][label])
+    keeps_scores()
+    assert sum(fired) >= LEAST_SHARE * len(fired), f"it fired in only {sum(fired)} of {len(fired)} examples"

@@ -78,6 +78,12 @@ class Custom:
         ]
 
 
+def angle_count(ansatz, qubits):
+    asked = []
+    ansatz.gates(qubits, lambda: asked.append(None) or 0.0)
+    return len(asked)
+
+
 def _steps(text):
     """Fixed gates from shorthand: `h:0 cx:01` is h(q[0]) cx(q[0], q[1])."""
     pairs = (word.split(":") for word in text.split())

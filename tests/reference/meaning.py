@@ -3,6 +3,7 @@
 import numpy as np
 
 from tests.reference import gates
+from tests.reference.circuits import angle_count
 from tests.reference.program import Call, Closest, Question, Scalar, Similarity
 from tests.reference.sandwich import Word, flatten
 
@@ -129,7 +130,7 @@ class State:
         return self._word(key, ansatz, _zeros(self.program.qubits), range(self.program.qubits))
 
     def _word(self, key, ansatz, tensor, axes, inverse=False):
-        angles = iter(self.lookup(key, _angle_count(ansatz, len(axes))))
+        angles = iter(self.lookup(key, angle_count(ansatz, len(axes))))
         circuit = ansatz.gates(len(axes), lambda: next(angles))
         for name, values, qubits in reversed(circuit) if inverse else circuit:
             unitary = gates.matrix(name, *values)
@@ -139,9 +140,3 @@ class State:
 
 def _zeros(count):
     return np.eye(1, 2**count, dtype=complex).reshape([2] * count)
-
-
-def _angle_count(ansatz, qubits):
-    asked = []
-    ansatz.gates(qubits, lambda: asked.append(None) or 0.0)
-    return len(asked)

@@ -4,9 +4,11 @@ import random
 from dataclasses import dataclass, replace
 from math import pi
 
+from hypothesis import assume
 from hypothesis import strategies as st
 
 from tests.reference.circuits import CLIFFORDS, OTHERS, Standard
+from tests.reference.discourses import Discourse, Phrase, amplitudes, source
 from tests.reference.gates import ANSATZES
 from tests.reference.meaning import evaluate
 from tests.reference.program import (
@@ -39,6 +41,8 @@ TWINS = ("twin", "far end")
 # The steps of a scalar: "(" is a cap, "-" a few statements, and ")" a test, cup or discard.
 SCALAR_PLANS = ("-)", "(-)", "(-))", "-)-)", "-(-))", "((-)))", "(-)-)", "-)))", "()", "-")
 SPECIAL_ANGLES = (0.0, 0.0, pi / 2, pi, -pi / 2, -pi, 3 * pi / 2, 2 * pi, 4 * pi)
+_GENERIC_ANSATZES = (Standard("sim4", 2), Standard("sim14", 1), Standard("iqp", 2), Standard("strongly_entangling", 1))
+_LEAST_CHANCE = 1e-4  # a discourse that passes less often than this magnifies rounding
 
 
 @dataclass(repr=False)
@@ -46,13 +50,37 @@ class Example:
     source: str
     weights: dict
     scores: dict
-    program: Program
+    program: Program | Discourse
 
     def __repr__(self):
         return f"Example(\n{self.source}\nweights={self.weights}\nscores={self.scores})"
 
     def _repr_pretty_(self, printer, cycle):
         printer.text(repr(self))
+
+
+class _Angles:
+    """Makes up each word's angles when it is first asked for them."""
+
+    def __init__(self, draw, degenerate=False):
+        # Hypothesis's own floats are mostly round numbers, which would hide mistakes in phases and signs.
+        self.seed = draw(st.integers(0, 2**16))
+        self.degenerate = degenerate
+        self.words = {}
+
+    def __call__(self, key, count):
+        if count and key not in self.words:
+            rng = random.Random(f"{self.seed} {key}")
+            self.words[key] = [
+                rng.choice(SPECIAL_ANGLES) if self.degenerate else round(rng.uniform(-2 * pi, 2 * pi), 6)
+                for _ in range(count)
+            ]
+        return self.words.get(key, ())
+
+
+def _example(program, lines, angles):
+    scores = evaluate(program, angles)
+    return Example("\n".join(lines) + "\n", {"qdcc_weights": 1, "words": angles.words}, scores, program)
 
 
 @st.composite
@@ -62,21 +90,64 @@ def examples(draw, degenerate=False):
     lines = declarations(program)
     if draw(st.booleans()):
         lines.reverse()
-    # Hypothesis's own floats are mostly round numbers, which would hide mistakes in phases and signs.
-    seed = draw(st.integers(0, 2**16))
-    words = {}
+    return _example(program, lines, _Angles(draw, degenerate))
 
-    def lookup(key, count):
-        if count and key not in words:
-            rng = random.Random(f"{seed} {key}")
-            words[key] = [
-                rng.choice(SPECIAL_ANGLES) if degenerate else round(rng.uniform(-2 * pi, 2 * pi), 6)
-                for _ in range(count)
-            ]
-        return words.get(key, ())
 
-    scores = evaluate(program, lookup)
-    return Example("\n".join(lines) + "\n", {"qdcc_weights": 1, "words": words}, scores, program)
+@st.composite
+def stories(draw, qubits=1, least_nouns=3):
+    """One longer story of verbs on two nouns, some undone at once, and a question about a few of its nouns."""
+    nouns = NOUNS[: draw(st.integers(least_nouns, max(least_nouns, 6 // qubits)))]
+    ansatz = draw(st.sampled_from(_GENERIC_ANSATZES))
+    program = Program(ansatz, qubits, dict.fromkeys(nouns, Noun()))
+    program.boxes = {("sees", 2): Box(), ("helps", 2): Box(), ("is", 1): Box()}
+    body = []
+    for _ in range(draw(st.integers(5, 12)) // qubits):
+        call = Call(draw(st.sampled_from(["sees", "helps"])), tuple(draw(st.permutations(nouns))[:2]))
+        body.append(call)
+        if draw(st.integers(0, 5)) == 5:
+            body += [call, replace(call, inverse=True)]
+    asked = body[-1].arguments[: draw(st.integers(1, 2))]
+    if draw(st.integers(0, 3)) < 3:  # an ending that the question cannot see
+        body.append(Call("is", (next(noun for noun in nouns if noun not in asked),)))
+    program.texts["tale"] = Text(tuple(body))
+    program.tasks["ask"] = Question("tale", {"yes": tuple(Call("is", (noun,)) for noun in asked)})
+    return _example(program, declarations(program), _Angles(draw))
+
+
+@st.composite
+def discourses(draw):
+    """A discourse of typed words, with adjectives, coordination and pronouns. Its labels are its outcomes."""
+    qubits = draw(st.sampled_from([{"n": 1, "s": 1}, {"n": 1, "s": 1}, {"n": 1, "s": 2}, {"n": 2, "s": 1}]))
+    is_wide = 2 in qubits.values()
+    named = []
+
+    def noun_phrase(is_whole):
+        kinds = ["noun"] if not is_whole else ["noun", "adjective", "the", "and"]
+        if is_whole and named:
+            kinds += ["pronoun", "pronoun"]
+        match draw(st.sampled_from(kinds)):
+            case "noun":
+                named.append(draw(st.sampled_from(["Ann", "Ben"])))
+                return Phrase("noun", named[-1])
+            case "pronoun":
+                return Phrase("pronoun", draw(st.sampled_from(named)))
+            case "and":
+                return Phrase("and", "and", (noun_phrase(False), noun_phrase(False)))
+            case kind:
+                return Phrase(kind, "the" if kind == "the" else "tall", (noun_phrase(False),))
+
+    def sentence():
+        if qubits["n"] == 1 and draw(st.booleans()):
+            return Phrase("transitive", "sees", (noun_phrase(True), noun_phrase(not is_wide)))
+        return Phrase("intransitive", draw(st.sampled_from(["hums", "naps"])), (noun_phrase(True),))
+
+    sentences = tuple(sentence() for _ in range(draw(st.integers(1, 2))))
+    ansatz, join = draw(st.sampled_from(_GENERIC_ANSATZES)), draw(st.sampled_from(["spider", "box"]))
+    discourse, angles = Discourse(sentences, ansatz, qubits, join), _Angles(draw)
+    chances = abs(amplitudes(discourse, angles)) ** 2
+    assume(chances.sum() > _LEAST_CHANCE)
+    scores = {f"{outcome:0{qubits['s']}b}": float(chance / chances.sum()) for outcome, chance in enumerate(chances)}
+    return Example(source(discourse), {"qdcc_weights": 1, "words": angles.words}, {"told": scores}, discourse)
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,7 @@
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 import qdcc
-from tests.support import any_examples, close, job_of, overlap_tests, score_of
+from tests.support import close, score_of
 
 CHAIN = qdcc.loads(
     f"noun {', '.join(f'n{i}' for i in range(130))} box meets(a, b)"
@@ -14,18 +12,6 @@ CHAIN = qdcc.loads(
 
 def compiled(task="short", **options):
     return qdcc.compile(CHAIN, tasks=[task], random_weights=3, **options).circuits[0]
-
-
-@pytest.mark.parametrize("target", ["quantinuum", "ibm", "logical"])
-@given(
-    example=any_examples,
-    test=overlap_tests,
-    level=st.sampled_from([3, 2, 2, 1, 0]),
-    reuse=st.sampled_from(["auto", "off"]),
-)
-def test_the_whole_pipeline_preserves_scores(target, example, test, level, reuse):
-    for result in job_of(example, target=target, test=test, level=level, reuse=reuse).compile():
-        assert score_of(result.circuit) == close(example.scores[result.task][result.label], 1e-8)
 
 
 def test_qubits_are_traded_for_depth():
