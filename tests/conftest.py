@@ -1,5 +1,7 @@
 import os
+from pathlib import Path
 
+import pytest
 from hypothesis import HealthCheck, Phase, settings
 
 # The test processes already fill the cores.
@@ -17,3 +19,24 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("qdcc")
+
+
+def _fail_a_skip(report):
+    """CI installs every tool, so there only the want of ../shared excuses a test."""
+    if not (os.environ.get("CI") and report.skipped) or hasattr(report, "wasxfail"):
+        return report
+    _, _, reason = report.longrepr
+    has_shared = (Path(__file__).parents[2] / "shared").is_dir()
+    if has_shared or not ("../shared" in reason or "empty parameter set" in reason):
+        report.outcome, report.longrepr = "failed", f"No test may be skipped under CI. {reason}"
+    return report
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    return _fail_a_skip((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return _fail_a_skip((yield))

@@ -93,16 +93,18 @@ def test_tikz_has_no_word_that_tex_would_act_on():
         assert not set(re.sub(r"\\symbol\{\d+\}|\\text\w+|\\[#$%&_{} ]|\{\}", "", word)) & set("\\#$%&_{}^~")
 
 
+# LuaLaTeX is slow to load its fonts.
+SLOW_ENGINES = [pytest.param("lualatex", [*AWKWARD, "猫", "दुनिया"], marks=needs("lualatex", "pdftotext"))]
+
+
 @pytest.mark.parametrize(
     ("engine", "words"),
     [
         pytest.param("pdflatex", AWKWARD[:5], marks=needs("pdflatex", "pdftotext")),
-        pytest.param("lualatex", [*AWKWARD, "猫", "दुनिया"], marks=needs("lualatex", "pdftotext")),
+        *(SLOW_ENGINES if THOROUGH else []),
     ],
 )
 def test_latex_compiles_to_one_page(engine, words, tmp_path):
-    if engine == "lualatex" and not THOROUGH:
-        pytest.skip("LuaLaTeX is slow to load its fonts: set QDCC_THOROUGH=1")
     require_fonts(words)
     qdcc.draw(qdcc.loads(story_of(words)), light_cone=True).save(tmp_path / "story.tex")
     assert (tmp_path / "story.tex").read_text("utf-8").startswith(f"% !TeX program = {engine}\n")
