@@ -52,9 +52,22 @@ def test_the_wire_list_in_a_warning_avoids_it(head, holes):
     assert load(mended + holes).warnings == ()
 
 
-@settings(derandomize=True, deadline=None, max_examples=60)
-@given(examples())
-def test_writing_out_and_the_sandwich_agree_with_the_reference(example):
+def test_writing_out_and_the_sandwich_agree_with_the_reference():
+    has_call, has_frame = [], []
+
+    @settings(max_examples=100)
+    @given(examples())
+    def agree(example):
+        assert_same_actions(example)
+        texts = example.program.texts
+        has_call.append(any(call.name in texts for text in texts.values() for call in text.body))
+        has_frame.append(any("." in key and "/" in key for key in example.weights["words"]))
+
+    agree()
+    assert min(sum(has_call), sum(has_frame)) > len(has_call) / 5
+
+
+def assert_same_actions(example):
     def ours(passage):
         return [
             (what.key, wires, what.ancillas, inverse) if isinstance(what, Word) else (what.value, wires)
