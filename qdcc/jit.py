@@ -1,19 +1,45 @@
 """Compiling inner loops with numba. The machine code is cached, so only the first run waits for it."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core.caching import FunctionCache
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
+class _ExpendableCache(FunctionCache):  # type: ignore[misc]
+    """A cache that only ever saves time. numba's own raises an error on every run once a crash has cut a file short."""
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        try:
+            return super().load_overload(sig, target_context)
+        except Exception:  # a damaged pickle can raise any kind
+            self._forget()
+            return None
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        try:
+            super().save_overload(sig, data)
+        except OSError:
+            # The index is written first, and may now name a data file of older code.
+            self._forget()
+
+    def _forget(self) -> None:
+        """Empty the index, so that the function is compiled and saved again. Failing that, do without the cache."""
+        try:
+            self.flush()
+        except OSError:
+            self.disable()
+
+
 def compiled(function: _Function, fastmath: bool = False) -> _Function:
-    options = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, "fastmath": fastmath}
-    try:
-        return cast(_Function, numba.njit(cache=True, **options)(function))
-    except RuntimeError:  # there is no folder that the cache can be written to
-        return cast(_Function, numba.njit(**options)(function))
+    dispatcher = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, fastmath=fastmath)(function)
+    with suppress(RuntimeError):  # there is no folder that the cache can be written to
+        dispatcher._cache = _ExpendableCache(function)  # as `cache=True` does with numba's own class
+    return cast(_Function, dispatcher)
 
 
 def vectorised(function: _Function) -> _Function:
