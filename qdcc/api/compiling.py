@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
-from typing import Any, TypedDict, Unpack
+from typing import Any, TypedDict, Unpack, get_args
 
 from qdcc.api.programs import ProgramLike, WeightsLike, load, require_choice, weights_for
-from qdcc.diagnostics import UsageError, spelled
+from qdcc.diagnostics import QdccError, UsageError, counted, spelled
 from qdcc.embedding.bodies import Embedding
+from qdcc.embedding.weights import Weights
 from qdcc.emit.compiled import Compilation, CompiledCircuit
 from qdcc.emit.names import file_stems
 from qdcc.ir.circuit import Circuit
@@ -23,9 +24,11 @@ from qdcc.parallel.workers import ALONE, Workers
 from qdcc.passes.rewire import rewire
 from qdcc.targets.cost import Baseline, Cost, baseline_of, cost_of
 from qdcc.targets.pipeline import Pipeline, device_for
+from qdcc.targets.width import TOO_WIDE
 
 _STEPS_FOR_A_JOB = 1_500  # with fewer, starting a process takes longer than it saves
 _CHUNK = 4  # neighbours are mostly answers to one question, which share cached work
+_BEFORE_ANGLES = ("write-out", "sandwich", "lower", "rewire", "cancel", "light-cone")
 
 Progress = Callable[[int, int], None]
 """Called with the number of things done and the number in all."""
@@ -63,17 +66,19 @@ def compile(
 def ir_text(program: ProgramLike, after: Pass | None = None, **options: Unpack[CompileOptions]) -> str:
     """What `compile` has after one pass, by default the last, as text. The passes before `expand` need no weights."""
     require_choice("after", after or "native", Pass)
-    if after in ("write-out", "sandwich", "lower", "rewire", "cancel", "light-cone"):
-        options |= {"target": "logical", "device": None, "weights": None, "random_weights": None, "symbolic": True}
-    job = Job(program, **options)
+    is_early = after in _BEFORE_ANGLES
+    job = _JobWithoutAngles(program, **options) if is_early else Job(program, **options)
     if after in ("write-out", "sandwich"):
         return "\n".join(_passages(task, after) for task in job.tasks)
     sections = []
     for (task, label), diagram in job.diagrams.items():
-        stages = job.pipeline.stages(diagram, _described(task, label))
+        pipeline = job.pipeline
+        stages = pipeline.diagram_stages(diagram) if is_early else pipeline.stages(diagram, _described(task, label))
         stage = next((result for name, result in stages if name == after), None) if after else [*stages][-1][1]
         if stage is None:
-            raise UsageError(f"the pass `{after}` does not run at -O{job.pipeline.level} for this target")
+            raise UsageError(
+                f"the pass `{after}` does not run at -O{pipeline.level} with this target and these options"
+            )
         sections.append(f"# {spelled(task)}: {spelled(label)}\n{stage}\n")
     return "\n".join(sections)
 
@@ -115,10 +120,13 @@ class Job:
             lowered = lower_task(self.program, task, test)
             self.diagrams |= {(task.name, label): diagram for label, diagram in lowered.items()}
             words |= dict.fromkeys(words_of(task, lowered.values()))
-        embedding = Embedding(words, None if symbolic else weights_for(self.program, words, weights, random_weights))
+        embedding = Embedding(words, None if symbolic else self._weights(words, weights, random_weights))
         self.pipeline = Pipeline(embedding, device_for(target, device), level, reuse, max_qubits, feed_forward)
         name = self.pipeline.device.name if self.pipeline.device else None
         self._options = {"target": target, "device": name, "level": level, "test": test}
+
+    def _weights(self, words: Iterable[Word], weights: WeightsLike | None, seed: int | None) -> Weights | None:
+        return weights_for(self.program, words, weights, seed)
 
     def compile(self, progress: Progress | None = None, workers: Workers = ALONE) -> Compilation:
         device, embedding = self.pipeline.device, self.pipeline.embedding
@@ -130,16 +138,41 @@ class Job:
         steps = sum(len(diagram.steps) for diagram in self.diagrams.values())
         workers = workers.at_most(min(steps / _STEPS_FOR_A_JOB, len(self.diagrams)))
         chunk = _CHUNK if len(self.diagrams) >= 2 * _CHUNK * workers.jobs else 1
-        done = workers.map(partial(_compiled, self.pipeline, self.diagrams), self.diagrams, chunk)
-        for score, (frame, gates, cost, baseline) in zip(self.diagrams, done, strict=True):
-            circuit = frame.with_gates(map(partial(tuple.__new__, Gate), gates))
-            more = embedding.weights is None, passing.get(score)
-            circuits.append(CompiledCircuit(*score, stems[score], circuit, device, cost, baseline, *more))
-            if progress:
-                progress(len(circuits), len(self.diagrams))
+        with workers.sharing(partial(_compiled, self.pipeline, self.diagrams), chunk) as compile_each:
+            for score, result in zip(self.diagrams, compile_each(self.diagrams), strict=True):
+                if isinstance(result, QdccError):
+                    raise self._with_advice(result, score[0])
+                frame, gates, cost, baseline = result
+                circuit = frame.with_gates(map(partial(tuple.__new__, Gate), gates))
+                more = embedding.weights is None, passing.get(score)
+                circuits.append(CompiledCircuit(*score, stems[score], circuit, device, cost, baseline, *more))
+                if progress:
+                    progress(len(circuits), len(self.diagrams))
         expects = {task.name: task.expects for task in self.tasks if task.expects is not None}
         scorings = {task.name: task.scoring(embedding.weights) for task in discourses}
         return Compilation(tuple(circuits), self._options, expects, tuple(embedding.parameters), scorings)
+
+    def _with_advice(self, error: QdccError, name: str) -> QdccError:
+        """If a task is too wide, and fits when it is compiled with another overlap test, the error names that test."""
+        task, diagnostic = self.program.tasks[name], error.diagnostics[0]
+        if diagnostic.kind != TOO_WIDE or isinstance(task, DiscourseTask) or not any(task.others.values()):
+            return error
+        others = [test for test in get_args(OverlapTest) if test != self._options["test"]]
+        sizes = {test: size for test in others if (size := self._size_with(task, test))}
+        if not sizes:
+            return error
+        test = min(sizes, key=sizes.__getitem__)
+        qubits, _ = sizes[test]
+        advice = f"`--test {test}` gives this task the same scores on {counted(qubits, 'qubit')}"
+        return QdccError([replace(diagnostic, help=advice)])
+
+    def _size_with(self, task: Task, test: OverlapTest) -> tuple[int, int] | None:
+        """The qubits and the gates of the task's widest circuit under this test, or None if one does not fit."""
+        try:
+            circuits = [self.pipeline.run(diagram) for diagram in lower_task(self.program, task, test).values()]
+        except QdccError:
+            return None
+        return max((len(circuit.used_qubits()), len(circuit.gates)) for circuit in circuits)
 
     def _pass_chances(self, tasks: list[DiscourseTask]) -> dict[tuple[str, str], float]:
         """Exact, for each circuit of a discourse that is small enough to contract."""
@@ -158,11 +191,24 @@ class Job:
         return {score: chance for score, chance in found if chance}
 
 
+class _JobWithoutAngles(Job):
+    """It checks the options as any job does, but can run only the passes on diagrams."""
+
+    def _weights(self, words: Iterable[Word], weights: WeightsLike | None, seed: int | None) -> None:
+        return None
+
+
 def _compiled(
     pipeline: Pipeline, diagrams: dict[tuple[str, str], Diagram], score: tuple[str, str]
-) -> tuple[Circuit, list[tuple[Any, ...]], Cost, Baseline]:
-    """The gates come apart from their circuit as plain tuples, which cross between processes several times faster."""
-    circuit, device = pipeline.run(diagrams[score], _described(*score)), pipeline.device
+) -> tuple[Circuit, list[tuple[Any, ...]], Cost, Baseline] | QdccError:
+    """The gates come apart from their circuit as plain tuples, which cross between processes several times faster.
+
+    An error is returned, since one that is raised would not tell which circuit of a chunk it is about.
+    """
+    try:
+        circuit, device = pipeline.run(diagrams[score], _described(*score)), pipeline.device
+    except QdccError as error:
+        return error
     costs = cost_of(circuit, device), baseline_of(diagrams[score], pipeline.embedding, device)
     return replace(circuit, gates=()), list(map(tuple, circuit.gates)), *costs
 

@@ -69,5 +69,10 @@ circuits = together(
     choice("--test", OverlapTest, "inverse", "How to read an overlap."),
     choice("--reuse", Reuse, "auto", "Whether finished qubits may be reset and used again."),
     choice("--feed-forward", FeedForward, "auto", "Measure qubits early to save gates. Auto is on for Quantinuum."),
-    click.option("--max-qubits", type=click.IntRange(1), metavar="N", help="Use up to N qubits, for less depth."),
+    click.option(
+        "--max-qubits",
+        type=click.IntRange(1),
+        metavar="N",
+        help="Use at most N qubits, and spare ones only if they raise the fidelity.",
+    ),
 )

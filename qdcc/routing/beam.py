@@ -28,7 +28,7 @@ _PLACES = 6  # sites at which a qubit may appear, near each of its partners
 _FANOUT = 24  # successors of one state
 _PER_WAIT, _PER_BLOCK = 0.7, 0.92  # how a meeting counts for less, by the blocks before it on its qubits and in all
 _STEP_COST = 2.0
-_RESET_COST = 0.5  # besides that of the waiting that it causes
+_RESET_COST = 0.5  # besides that of its error, and of the waiting that it causes
 _DEPTH_COST = 0.018  # of one layer of the whole circuit, for each slot
 
 
@@ -37,6 +37,7 @@ class Lattice(NamedTuple):
     distances: Array
     nearest: Array
     readout: Array
+    reset: Array
     idle: Array
     centre: int
     reset_layers: int
@@ -202,7 +203,7 @@ def _appear(beam: Pool, parent: int, pool: Pool, lattice: Lattice, slot: int, ne
         cost, time = lattice.readout[site] * measured, old[sites + site]
         if old[site] == ZERO:
             time += lattice.reset_layers * (1 + measured)
-            cost += _RESET_COST
+            cost += _RESET_COST + lattice.reset[site]
         time = max(time, old[sites + near])
         is_waiting = old[near] >= 0
         cost += lattice.idle[near] * (time - old[sites + near]) * is_waiting

@@ -82,9 +82,8 @@ def _search(blocks: tuple[_Block, ...], measured: tuple[int, ...], graph: Graph,
     if len(vacant) > len(graph.qubits):
         return []
     resets = graph.reset_layers if may_reset else -1
-    lattice = beam.Lattice(
-        graph.weights, graph.distances, graph.nearest, graph.readout, graph.idle, graph.centre(len(ends)), resets
-    )
+    site_costs = graph.readout, graph.reset, graph.idle
+    lattice = beam.Lattice(graph.weights, graph.distances, graph.nearest, *site_costs, graph.centre(len(ends)), resets)
     slots, appeared, vanishes, is_measured = table
     appearing = (appeared == np.arange(len(blocks))[:, None]).sum(axis=1)
     owed = (len(ends) - appearing.cumsum() + appearing) * (not may_reset)

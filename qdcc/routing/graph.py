@@ -14,7 +14,7 @@ Pair = tuple[int, ...]
 
 # The routers count in gates on a typical coupler. Calibrations drift while a gate saved stays saved, so other errors
 # count for only a share of their size. A tested qubit's readout error goes straight into the score, and counts more.
-_COUPLER_SHARE, _IDLE_SHARE, _READOUT_SHARE = 0.2, 0.25, 0.5
+_COUPLER_SHARE, _IDLE_SHARE, _READOUT_SHARE, _RESET_SHARE = 0.2, 0.25, 0.5, 0.1
 _WAITS = 4  # layers that qubits wait for each gate, roughly
 
 
@@ -22,6 +22,7 @@ class Site(NamedTuple):
     readout_error: float
     idle_error: float
     """In the time of one two-qubit gate."""
+    reset_error: float = 0.0
 
 
 class Graph:
@@ -38,6 +39,7 @@ class Graph:
         for (a, b), error in couplers.items():
             self.weights[site[a], site[b]] = self.weights[site[b], site[a]] = 1 + _COUPLER_SHARE * (error / typical - 1)
         self.readout = np.array([_READOUT_SHARE * sites[q].readout_error / typical for q in self.qubits])
+        self.reset = np.array([_RESET_SHARE * sites[q].reset_error / typical for q in self.qubits])
         self.idle = np.array([_IDLE_SHARE * sites[q].idle_error / typical for q in self.qubits])
 
     @cached_property

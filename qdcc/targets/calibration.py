@@ -16,7 +16,7 @@ Place = tuple[str, tuple[int, ...]]
 """A gate's name and its qubits."""
 
 _CALIBRATED = frozenset({"cz", "cx", "ecr", "rzz", "sx", "x", "measure", "reset"})
-_USED = _CALIBRATED | {"rz", "if_else"}
+_USED = _CALIBRATED | {"rz", "if_else", "u3"}  # u3 only tells that a device is too old
 _PER_SECOND = {"ns": 1e9, "us": 1e6, "µs": 1e6, "ms": 1e3}
 
 
@@ -56,6 +56,11 @@ def snapshots() -> dict[str, Path]:
     assert spec.origin
     files = Path(spec.origin).parent.glob("fake_provider/backends/*/props_*.json")
     return {file.parent.name: file.parent for file in sorted(files)}
+
+
+def snapshot_name(name: str) -> str:
+    """`ibm_fez` and `fake_fez` both mean the snapshot `fez`."""
+    return name.lower().removeprefix("ibm_").removeprefix("fake_")
 
 
 def of_snapshot(folder: Path) -> Calibration:

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 
 from qdcc.ir.circuit import Circuit
 from qdcc.ir.gates import Entangler, Gate
-from qdcc.options import Target
+from qdcc.options import Format, Target
 
 
 class Device(ABC):
@@ -17,6 +17,16 @@ class Device(ABC):
     can_feed_forward: bool
     reuses_freely: bool
     """Whether a reset is so cheap that qubits are reused even in a circuit that fits."""
+
+    @property
+    def default_format(self) -> Format:
+        """A format that the vendor takes for this device."""
+        return "qasm"
+
+    @property
+    def capacity(self) -> str:
+        """How many qubits the device has, as a clause for a message."""
+        return f"{self.name} has {self.qubits}"
 
     @abstractmethod
     def native(self, circuit: Circuit) -> Circuit:

@@ -7,13 +7,21 @@ from math import exp, pi
 from statistics import median
 from typing import Any
 
-from qdcc.diagnostics import UsageError, did_you_mean
+from qdcc.diagnostics import UsageError, counted, did_you_mean, listed
 from qdcc.ir.circuit import Circuit
 from qdcc.ir.gates import Gate, placed
 from qdcc.passes.rebase import rebase
-from qdcc.routing.graph import Graph, Site
+from qdcc.routing.graph import Graph, Pair, Site
 from qdcc.synthesis.one_qubit import NEGLIGIBLE, wrapped
-from qdcc.targets.calibration import Calibration, of_backend, of_snapshot, snapshot_backend, snapshots
+from qdcc.targets.calibration import (
+    Calibration,
+    Place,
+    of_backend,
+    of_snapshot,
+    snapshot_backend,
+    snapshot_name,
+    snapshots,
+)
 from qdcc.targets.device import Device
 
 _DEAD = 0.25  # a part that fails this often is broken; calibrations give a dead coupler the error 1
@@ -30,7 +38,9 @@ _CZ = {
         Gate("x", (0,)),
         Gate("h", (1,)),
     ),
+    "rzz": (Gate("sdg", (0,)), Gate("sdg", (1,)), Gate("rzz", (0, 1), (pi / 2,))),
 }
+_FIXED = ("cz", "cx", "ecr")  # the two-qubit gates that have no angle
 
 
 class Lattice(Device):
@@ -38,18 +48,24 @@ class Lattice(Device):
     reuses_freely = False
 
     def __init__(self, calibration: Calibration, backend: Any = None) -> None:
-        self.name, names, self._errors, self._durations, self.coherence = calibration
+        self.name, names, errors, self._durations, self.coherence = calibration
+        self._errors = errors | _reset_errors(errors)
         self._backend = backend
-        self.native_entangler = next((name for name in _CZ if name in names), "")
-        if not self.native_entangler or not {"rz", "sx", "measure"} <= names:
-            raise UsageError(f"the backend `{self.name}` needs rz, sx, measure, and one of cz, cx and ecr")
-        self.entangler = "rzz" if "rzz" in names else "cz"
+        _require_gates(self.name, names)
         self.can_reset, self.can_feed_forward = "reset" in names, "if_else" in names
         self.size = len(self.coherence)
-        self._has_x = "x" in names
-        self.couplers = self._working_couplers()
-        """The error of each directed coupler in the largest working part of the lattice."""
+        self._cz_gates = self._largest_part(self._working_cz_gates())
+        self.couplers = {pair: self._errors[name, pair] for pair, name in self._cz_gates.items()}
+        """The error of a CZ on each directed coupler in the largest working part of the lattice."""
+        if not self.couplers:
+            raise UsageError(
+                f"`{self.name}` has no coupler that works: its calibration gives each of them, or one of its qubits, "
+                f"an error of {_DEAD:.0%} or more; choose another device"
+            )
         self.qubits = len({q for pair in self.couplers for q in pair})
+        # Synthesis for `rzz` costs twice the gates on a coupler that must make it from CZs.
+        with_rzz = sum(self._direction_of_rzz(pair) is not None for pair in self.couplers)
+        self.entangler = "rzz" if 2 * with_rzz > len(self.couplers) else "cz"
 
     @staticmethod
     def of(backend: Any) -> Lattice:
@@ -60,56 +76,89 @@ class Lattice(Device):
         """The Qiskit backend, which for a snapshot is loaded only now."""
         return snapshot_backend(self.name) if self._backend is None else self._backend
 
+    @property
+    def capacity(self) -> str:
+        if self.qubits == self.size:
+            return super().capacity
+        return f"{self.name} has {self.qubits} that work and are connected, of {counted(self.size, 'qubit')}"
+
     @cached_property
     def graph(self) -> Graph:
-        def typical(name: str) -> float:
-            return median([time for (gate, _), time in self._durations.items() if gate == name] or [0.0])
+        def typical(*names: str) -> float:
+            return median([time for (gate, _), time in self._durations.items() if gate in names] or [0.0])
 
-        layer = typical(self.native_entangler) + 2 * typical("sx")
+        layer = typical(*self._cz_gates.values()) + 2 * typical("sx")
         sites = {
-            q: Site(self._errors["measure", (q,)], self.idle_error(q, layer)) for pair in self.couplers for q in pair
+            q: Site(self._errors["measure", (q,)], self.idle_error(q, layer), self.error(Gate("reset", (q,))))
+            for pair in self.couplers
+            for q in pair
         }
         return Graph(self.couplers, sites, round(typical("reset") / layer) if layer else 0)
 
-    def _working_couplers(self) -> dict[tuple[int, ...], float]:
+    def works(self, name: str, qubits: tuple[int, ...]) -> bool:
+        """Whether the device has this gate on these qubits, and it is not dead."""
+        return self._errors.get((name, qubits), 1.0) < _DEAD
+
+    def _working_cz_gates(self) -> dict[Pair, str]:
+        """The gate that makes a CZ on each directed coupler: its best fixed one, or for want of any its `rzz`."""
+        working = {q for q in range(self.size) if self.works("sx", (q,)) and self.works("measure", (q,))}
+        pairs = sorted({on for name, on in self._errors if name in _CZ and working.issuperset(on)})
+        gates = {}
+        for pair in pairs:
+            if errors := {name: self._errors[name, pair] for name in _FIXED if self.works(name, pair)}:
+                gates[pair] = min(errors, key=errors.__getitem__)
+            elif self.works("rzz", pair) and not any(self.works(name, pair[::-1]) for name in _FIXED):
+                gates[pair] = "rzz"
+        return gates
+
+    def _largest_part(self, gates: dict[Pair, str]) -> dict[Pair, str]:
         from rustworkx import PyGraph, connected_components
 
-        def works(q: int) -> bool:
-            return all(self._errors.get((name, (q,)), 1.0) < _DEAD for name in ("sx", "measure"))
-
-        def has_rzz(pair: tuple[int, ...]) -> bool:
-            return self.entangler != "rzz" or any(
-                self._errors.get(("rzz", way), 1.0) < _DEAD for way in (pair, pair[::-1])
-            )
-
-        couplers = {
-            pair: error
-            for (name, pair), error in sorted(self._errors.items())
-            if name == self.native_entangler and error < _DEAD and all(map(works, pair)) and has_rzz(pair)
-        }
         graph = PyGraph()
         graph.add_nodes_from(range(self.size))
-        graph.add_edges_from_no_data([(a, b) for a, b in couplers])
+        graph.add_edges_from_no_data([(a, b) for a, b in gates])
         largest = max(connected_components(graph), key=lambda part: (len(part), -min(part)))
-        return {pair: error for pair, error in couplers.items() if pair[0] in largest}
+        return {pair: name for pair, name in gates.items() if pair[0] in largest}
+
+    def _direction_of_cz(self, pair: Pair) -> Pair:
+        return pair if pair in self.couplers else pair[::-1]
+
+    def _direction_of_rzz(self, pair: Pair) -> Pair | None:
+        """The order of qubits in which to run `rzz`, or None if it is dead or does worse than two CZs."""
+        two_czs = 2 * self.couplers[self._direction_of_cz(pair)]
+        ways = (way for way in (pair, pair[::-1]) if self.works("rzz", way) and self._errors["rzz", way] <= two_czs)
+        return next(ways, None)
 
     def native(self, circuit: Circuit) -> Circuit:
         gates: list[Gate] = []
         for gate in circuit.gates:
             if gate.name == "cz":
-                gates += placed(_CZ[self.native_entangler], gate.qubits[:: 1 if gate.qubits in self.couplers else -1])
-            elif gate.name == "rzz" and self._errors.get(("rzz", gate.qubits), 1.0) >= _DEAD:
-                gates.append(gate.on(gate.qubits[::-1]))
+                gates += self._cz(gate.qubits)
+            elif gate.name == "rzz":
+                gates += self._rzz(gate)
             else:
                 gates.append(gate)
         return rebase(circuit.with_gates(gates), self._pulses)
+
+    def _cz(self, pair: Pair) -> list[Gate]:
+        pair = self._direction_of_cz(pair)
+        return placed(_CZ[self._cz_gates[pair]], pair)
+
+    def _rzz(self, gate: Gate) -> list[Gate]:
+        if way := self._direction_of_rzz(gate.qubits):
+            return [gate.on(way)]
+        cz, second = self._cz(gate.qubits), gate.qubits[1:]
+        angle = float(gate.angles[0])
+        if abs(abs(angle) - pi / 2) < NEGLIGIBLE:
+            return [*cz, *(Gate("rz", (q,), (angle,)) for q in gate.qubits)]
+        return [Gate("h", second), *cz, Gate("rx", second, gate.angles), *cz, Gate("h", second)]
 
     def _pulses(self, qubit: int, theta: float, lam: float | None) -> tuple[list[Gate], float]:
         def rz(angle: float | None) -> list[Gate]:
             return [Gate("rz", (qubit,), (turn,))] if angle and abs(turn := wrapped(angle)) > NEGLIGIBLE else []
 
         sx = Gate("sx", (qubit,))
-        if theta == pi and self._has_x:
+        if theta == pi and self.works("x", (qubit,)):
             return [*rz(lam), Gate("x", (qubit,))], pi
         if abs(theta - pi / 2) < NEGLIGIBLE:
             return [*rz(None if lam is None else lam - pi / 2), sx], -pi / 2
@@ -127,11 +176,29 @@ class Lattice(Device):
         return (3 - t1 - 2 * t2) / 6
 
 
+def _reset_errors(errors: dict[Place, float]) -> dict[Place, float]:
+    """IBM publishes no error for a reset. It is a measurement and a conditional X, so it gets the errors of both."""
+    return {
+        (name, on): min(1.0, errors.get(("measure", on), 0.0) + errors.get(("x", on), 0.0))
+        for (name, on), error in errors.items()
+        if name == "reset" and not error
+    }
+
+
+def _require_gates(device: str, names: frozenset[str]) -> None:
+    needs = "qdcc needs rz, sx, measure, and one of cz, cx and ecr"
+    if lacking := [name for name in ("rz", "sx", "measure") if name not in names]:
+        cause = "has IBM's retired gates u1, u2 and u3, and no" if "u3" in names else "has no"
+        raise UsageError(f"`{device}` {cause} {listed(lacking)}; {needs}, so choose another device")
+    if names.isdisjoint(_FIXED):
+        raise UsageError(f"`{device}` has no two-qubit gate to use; {needs}, so choose another device")
+
+
 @cache
 def ibm_device(name: str = "fez") -> Lattice:
     """A device from the offline snapshot that qiskit-ibm-runtime ships."""
-    folders, wanted = snapshots(), name.lower().removeprefix("ibm_").removeprefix("fake_")
+    folders, wanted = snapshots(), snapshot_name(name)
     if wanted not in folders:
-        hint = did_you_mean(wanted, folders) or "try fez, kingston, boston, miami, berlin or sherbrooke"
+        hint = did_you_mean(wanted, folders) or "try fez, kingston, boston, pittsburgh, miami or berlin"
         raise UsageError(f"there is no snapshot of an IBM device `{name}`; {hint}")
     return Lattice(of_snapshot(folders[wanted]))

@@ -1,7 +1,7 @@
 """The passes, in order, for each level and kind of device."""
 
-from collections.abc import Generator, Iterator
-from dataclasses import dataclass
+from collections.abc import Generator, Iterable, Iterator
+from dataclasses import dataclass, replace
 from functools import partial
 from math import inf
 from typing import Any
@@ -31,7 +31,7 @@ from qdcc.synthesis.templates import Hardware
 from qdcc.targets.device import Device
 from qdcc.targets.ibm import Lattice, ibm_device
 from qdcc.targets.quantinuum import quantinuum_device
-from qdcc.targets.width import WidthPolicy
+from qdcc.targets.width import WidthPolicy, is_better
 
 Stage = tuple[str, Diagram | Circuit]
 Stages = Generator[Stage, None, Circuit]
@@ -59,8 +59,13 @@ class Pipeline:
     feed_forward: FeedForward = "auto"
 
     def __post_init__(self) -> None:
-        if self.feed_forward == "on" and not (self.device and self.device.can_feed_forward and self.level >= 2):
-            raise UsageError("feed-forward needs -O2 or above, and a device with conditional gates")
+        if self.feed_forward != "on":
+            return
+        if not (self.device and self.device.can_feed_forward):
+            lacking = f"`{self.device.name}` has none" if self.device else "the target `logical` has no device"
+            raise UsageError(f"feed-forward needs a device with conditional gates, and {lacking}")
+        if self.level < 2:
+            raise UsageError("feed-forward needs -O2 or above")
 
     @property
     def _width(self) -> WidthPolicy:
@@ -72,13 +77,18 @@ class Pipeline:
     def run(self, diagram: Diagram, what: str = "the circuit") -> Circuit:
         return _last(self.stages(diagram, what))
 
-    def stages(self, diagram: Diagram, what: str) -> Iterator[Stage]:
-        """Each pass's name and result. `what` names the circuit in errors."""
+    def diagram_stages(self, diagram: Diagram) -> Generator[Stage, None, Diagram]:
+        """The first of `stages`, which need no angles."""
         yield "lower", diagram
         if self.level:
             yield "rewire", (diagram := rewire(diagram))
             yield "cancel", (diagram := cancel(diagram))
             yield "light-cone", (diagram := light_cone(diagram))
+        return diagram
+
+    def stages(self, diagram: Diagram, what: str) -> Iterator[Stage]:
+        """Each pass's name and result. `what` names the circuit in errors."""
+        diagram = yield from self.diagram_stages(diagram)
         yield "expand", (circuit := expand(diagram, self.embedding))
         if self.level:  # `logical` keeps the ansatz's gates, even its swaps
             yield "gate-cone", (circuit := gate_cone(untangle(circuit) if self.device else circuit))
@@ -86,10 +96,23 @@ class Pipeline:
         if self.device is None:
             yield "allocate", (circuit := self._width.fitted(circuit, what))
             yield "native", circuit.flattened()
-            return
+        elif self.max_qubits:
+            yield from self._best_within(self.max_qubits, circuit, self.device, what)
+        else:
+            yield from self._for_device(circuit, self.device, what)
+
+    def _best_within(self, limit: int, circuit: Circuit, device: Device, what: str) -> list[Stage]:
+        """A limit does not always steer the searches well, so the usual circuit stays if it fits and is as good."""
+        limited = list(self._for_device(circuit, device, what))
+        usual = list(replace(self, max_qubits=None)._for_device(circuit, device, what))
+        if len(_last(usual).used_qubits()) > limit or is_better(_last(limited), _last(usual), device):
+            return limited
+        return usual
+
+    def _for_device(self, circuit: Circuit, device: Device, what: str) -> Iterator[Stage]:
         if self.level >= 3:
-            yield "fold", (circuit := self._folded(circuit, self.device))
-        yield from self._on_device(circuit, self.device, what)
+            yield "fold", (circuit := self._folded(circuit, device))
+        yield from self._on_device(circuit, device, what)
 
     def _folded(self, circuit: Circuit, device: Device) -> Circuit:
         """A folded piece can be harder to route or to fit than its boxes, so the outcome decides."""
@@ -145,7 +168,8 @@ class Pipeline:
         if (simpler := untangle(grouped)) is not grouped:  # fused boxes may undo each other
             grouped = group(gate_cone(simpler), pays)
         yield "fuse", grouped
-        if routed := route_blocks(narrow(grouped), device.graph.region(sites), device.size, entangler, may_reset):
+        region = device.graph.region(sites)  # it has at least two sites, and the search would use both
+        if sites > 1 and (routed := route_blocks(narrow(grouped), region, device.size, entangler, may_reset)):
             yield "route", routed
         else:  # SABRE needs no spare room
             pairs = as_blocks(synthesise_channels(fuse(circuit), self._hardware(device)))
@@ -155,7 +179,7 @@ class Pipeline:
         return routed
 
 
-def _last(stages: Iterator[Stage]) -> Circuit:
+def _last(stages: Iterable[Stage]) -> Circuit:
     *_, (_, circuit) = stages
     assert isinstance(circuit, Circuit)
     return circuit

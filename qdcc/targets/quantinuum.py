@@ -7,8 +7,10 @@ from math import pi
 from qdcc.diagnostics import UsageError, listed
 from qdcc.ir.circuit import Circuit
 from qdcc.ir.gates import Gate
+from qdcc.options import Format
 from qdcc.passes.rebase import rebase
 from qdcc.synthesis.one_qubit import wrapped
+from qdcc.targets.calibration import snapshot_name, snapshots
 from qdcc.targets.device import Device
 
 HQC_PER_JOB = 5
@@ -31,6 +33,10 @@ class Quantinuum(Device):
     can_reset = True
     can_feed_forward = True
     reuses_freely = True
+
+    @property
+    def default_format(self) -> Format:
+        return "qir" if self.name.startswith("Helios") else "qasm"  # Helios takes no OpenQASM
 
     def native(self, circuit: Circuit) -> Circuit:
         return rebase(circuit, _phased_x)
@@ -58,11 +64,11 @@ def _phased_x(qubit: int, theta: float, lam: float | None) -> tuple[list[Gate], 
     return [Gate("phased_x", (qubit,), (theta, wrapped(pi / 2 - lam)))], -lam
 
 
-# H2: the noise specifications in pytket-quantinuum's offline API. Helios: arXiv:2511.05465, with H2-2's memory error.
+# H2: the noise specifications in pytket-quantinuum's offline API. Helios: arXiv:2511.05465, table II.
 _DEVICES = (
     Quantinuum("H2-1", 56, 1.89e-5, 1.05e-3, 9.95e-4, 2.03e-4),
     Quantinuum("H2-2", 56, 2.8e-5, 8.3e-4, 9.35e-4, 1.2e-4),
-    Quantinuum("Helios-1", 98, 2.5e-5, 7.9e-4, 4.8e-4, 1.2e-4),
+    Quantinuum("Helios-1", 98, 2.5e-5, 7.9e-4, 4.8e-4, 5e-4),
 )
 
 
@@ -76,4 +82,6 @@ def quantinuum_device(name: str = "H2-2") -> Quantinuum:
     for device in _DEVICES:
         if device.name == quantinuum_name(name):
             return device
+    if snapshot_name(name) in snapshots():
+        raise UsageError(f"`{name}` is one of IBM's devices, so it needs `--target ibm`")
     raise UsageError(f"Quantinuum has no device `{name}`; it has {listed(device.name for device in _DEVICES)}")

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from dataclasses import dataclass
 from functools import lru_cache
-from math import prod
+from math import isclose, prod
 
 from qdcc.diagnostics import Message
 from qdcc.ir.circuit import Circuit
@@ -18,6 +18,7 @@ TOO_WIDE = Message("{what} needs {needed:,} qubits, but {limit}")
 
 _THOROUGH = 30  # the effort of a search for the least width
 _TOLERATED = 0.97  # the share of the best estimated fidelity that a narrower circuit must keep
+_ROUNDING = 1e-12  # estimates of fidelity that differ by a smaller share are equal
 
 
 @dataclass(frozen=True)
@@ -43,14 +44,15 @@ class WidthPolicy:
         """The circuit within the limit. `what` names it in the error if that cannot be done."""
         used = len(circuit.used_qubits())
         limit = self.limit(used)
-        is_thrifty = self.device is not None and self.device.reuses_freely and not self.max_qubits
+        is_thrifty = self.device is not None and self.device.reuses_freely
         if used <= limit and (self.obstacle or not (is_thrifty or self.reuse == "narrowest")):
             return circuit.compacted()
         narrowed, least = self.narrowed(circuit, what)
-        if self.reuse == "narrowest" or (is_thrifty and self.level < 2):
+        if self.reuse == "narrowest" or (is_thrifty and self.level < 2 and not self.max_qubits):
             return allocate(narrowed)
         if self.device and is_thrifty:
-            return allocate(narrowed, _balanced_width(_skeleton(narrowed), self.device, least, limit))
+            share = 1 - _ROUNDING if self.max_qubits else _TOLERATED
+            return allocate(narrowed, _balanced_width(_skeleton(narrowed), self.device, least, limit, share))
         return allocate(narrowed, limit)
 
     def narrowed(self, circuit: Circuit, what: str) -> tuple[Circuit, int]:
@@ -61,23 +63,31 @@ class WidthPolicy:
             narrowed = narrow(circuit, effort)
             if (needed := least_width(narrowed)) <= limit:
                 return narrowed, needed
-        reason = f"{device.name} has {limit}" if device and limit == device.qubits else f"the limit is {limit}"
+        reason = device.capacity if device and limit == device.qubits else f"the limit is {limit}"
         hint = self.obstacle or "that is with finished qubits reused; shorten the text, or allow more qubits"
         raise TOO_WIDE.error(what=what, needed=needed, limit=reason, hint=hint)
 
 
+def is_better(candidate: Circuit, usual: Circuit, device: Device) -> bool:
+    """Whether a circuit has the higher estimated fidelity, or the same on fewer qubits."""
+    ours, theirs = estimate(candidate, device)[0], estimate(usual, device)[0]
+    if isclose(ours, theirs, rel_tol=_ROUNDING):
+        return len(candidate.used_qubits()) < len(usual.used_qubits())
+    return ours > theirs
+
+
 @lru_cache(8)  # the answers of one question mostly have the same skeleton
-def _balanced_width(skeleton: Circuit, device: Device, least: int, most: int) -> int:
-    """The least width that is nearly as likely to succeed as the most, at which qubits wait least."""
+def _balanced_width(skeleton: Circuit, device: Device, least: int, most: int, share: float) -> int:
+    """The least width that keeps `share` of the fidelity of the most, at which qubits wait least."""
 
     def fidelity(budget: int) -> float:
         return estimate(allocate(skeleton, budget), device)[0]
 
     # No width does better than one at which nothing waits.
     found = fidelity(least)
-    if found >= _TOLERATED * prod([1 - device.error(gate) for gate in skeleton.gates]):
+    if found >= share * prod([1 - device.error(gate) for gate in skeleton.gates]):
         return least
-    wanted = _TOLERATED * fidelity(most)
+    wanted = share * fidelity(most)
     if found >= wanted:
         return least
     return least + 1 + bisect_left(range(least + 1, most), True, key=lambda budget: fidelity(budget) >= wanted)

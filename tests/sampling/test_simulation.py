@@ -129,6 +129,15 @@ def test_each_ibm_qubit_is_read_with_its_own_error():
     assert chances[0] != chances[1]
 
 
+def test_an_ibm_reset_can_leave_a_one():
+    device = ibm_device()
+    reset, measure = Gate("reset", (3,)), Gate("measure", (3,), bit=0)
+    failed, misread = device.error(reset), device.error(measure)
+    assert failed > misread > 0
+    chance = exact(with_noise(Circuit(156, 1, (reset, measure)), device))
+    assert chance == close((1 - failed) * (1 - misread) + failed * misread)
+
+
 def test_noise_agrees_with_aers_own_model_of_a_device():
     from qiskit.quantum_info import SuperOp
     from qiskit_aer.noise import thermal_relaxation_error

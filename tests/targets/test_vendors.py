@@ -5,11 +5,13 @@ from pytket.extensions.quantinuum import QuantinuumAPIOffline, QuantinuumBackend
 from pytket.qasm import circuit_from_qasm_str
 from qiskit import qasm3
 from qiskit.providers.fake_provider import GenericBackendV2
+from qiskit.transpiler import InstructionProperties
 from qiskit_aer import AerSimulator
 from qiskit_ibm_runtime.utils.validations import validate_isa_circuits
 
 import qdcc
 from qdcc.targets.calibration import of_backend, of_snapshot, snapshot_backend, snapshots
+from qdcc.targets.ibm import ibm_device
 from qdcc.targets.quantinuum import quantinuum_device
 from tests.reference.readers import score
 from tests.support import THOROUGH, close, score_of
@@ -55,19 +57,8 @@ def test_quantinuum_figures_are_the_vendors():
             assert device.spam_error == close((noise["spam_error"]["p_meas_0"] + noise["spam_error"]["p_meas_1"]) / 2)
 
 
-def test_more_tested_bits_than_a_register_holds():
-    nouns = [f"n{i}" for i in range(70)]
-    tests = " ".join(f"runs({noun}) test({noun})" for noun in nouns)
-    (result,) = qdcc.compile(
-        qdcc.loads(f"noun {', '.join(nouns)} box runs(a) scalar s {{ {tests} }}"), random_weights=1
-    )
-    circuit = circuit_from_qasm_str(result.qasm(), maxwidth=63)
-    assert [(register.name, register.size) for register in circuit.c_registers] == [("c", 63), ("c1", 7)]
-    assert result.describe()["readout"]["registers"] == ["c", "c1"]
-
-
 @pytest.mark.parametrize("level", range(3))
-@pytest.mark.parametrize("device", ["fez", "miami", "sherbrooke", "guadalupe"])
+@pytest.mark.parametrize("device", ["fez", "miami", "sherbrooke", "guadalupe", "cairo"])
 def test_ibm_accepts(device, level):
     result = compiled(target="ibm", device=device, level=level)
     validate_isa_circuits([qasm3.loads(result.qasm()), result.to_qiskit()], result.device.backend.target)
@@ -90,12 +81,84 @@ def test_a_users_own_backend(backend):
     assert score_of(result.circuit) == close(SCORE)
 
 
+def line_with(cz, rzz):
+    """A line of qubits with both gates, and these errors on its couplers."""
+    line = [[q, q + 1] for q in range(len(cz))]
+    backend = GenericBackendV2(len(cz) + 1, ["rz", "sx", "x", "cz", "rzz"], coupling_map=line, seed=1)
+    for name, errors in (("cz", cz), ("rzz", rzz)):
+        for pair, error in zip(line, errors, strict=True):
+            backend.target.update_instruction_properties(name, tuple(pair), InstructionProperties(1e-7, error))
+    return backend
+
+
+@pytest.mark.parametrize("level", range(3))
+@pytest.mark.parametrize(
+    ("cz", "rzz", "used"),
+    [
+        ([0.004] * 5, [0.9] * 5, {"cz"}),
+        ([0.004] * 5, [0.2] * 5, {"cz"}),
+        ([0.004] * 5, [0.004, 1, 0.004, 0.2, 0.004], {"cz", "rzz"}),
+        ([1] * 5, [0.004] * 5, {"rzz"}),
+    ],
+    ids=["dead rzz", "poor rzz", "some bad rzz", "dead cz"],
+)
+def test_a_coupler_lives_by_whichever_gate_works(cz, rzz, used, level):
+    backend = line_with(cz, rzz)
+    result = compiled(target="ibm", device=backend, level=level)
+    pairs = [gate for gate in result.circuit.gates if len(gate.qubits) == 2]
+    assert result.device.qubits == 6
+    assert {gate.name for gate in pairs} == used
+    assert {backend.target[gate.name][gate.qubits].error for gate in pairs} == {0.004}
+    validate_isa_circuits([result.to_qiskit()], backend.target)
+    assert score_of(result.circuit) == close(SCORE)
+
+
+def test_a_lattice_with_two_kinds_of_coupler_is_used_whole():
+    device = ibm_device("cairo")
+    assert {"cx", "ecr"} <= set(device.backend.target.operation_names)
+    assert device.qubits > 20
+
+
+OLD = "almaden boeblingen burlington cambridge essex johannesburg london poughkeepsie rochester singapore"
+REFUSED = {
+    "kyoto": "no coupler that works",
+    "armonk": "no two-qubit gate",
+    **dict.fromkeys(OLD.split(), "retired gates u1, u2 and u3"),
+}
+
+
+@pytest.mark.parametrize(("name", "cause"), REFUSED.items())
+def test_a_snapshot_that_cannot_be_used_is_refused_with_its_cause(name, cause):
+    with pytest.raises(qdcc.UsageError, match=f"`{name}` has .*{cause}"):
+        compiled(target="ibm", device=name)
+
+
+def test_every_other_snapshot_compiles():
+    program = qdcc.loads("noun A, B box sees(a, b) scalar s { sees(A, B) test(A) }")
+    (exact,) = qdcc.compile(program, random_weights=1, target="logical")
+    for name in snapshots().keys() - REFUSED.keys():
+        (result,) = qdcc.compile(program, random_weights=1, target="ibm", device=name)
+        assert score_of(result.circuit) == close(score_of(exact.circuit)), name
+
+
+def test_dead_qubits_are_named_as_the_cause_of_a_small_device():
+    with pytest.raises(qdcc.QdccError, match="lagos has 3 that work and are connected, of 7 qubits"):
+        compiled(target="ibm", device="lagos", reuse="off")
+
+
+def test_an_ibm_device_without_its_target():
+    with pytest.raises(qdcc.UsageError, match="needs `--target ibm`"):
+        compiled(device="ibm_fez")
+
+
 def test_a_backend_with_other_gates_is_refused():
     with pytest.raises(qdcc.UsageError, match="needs rz, sx"):
         compiled(target="ibm", device=GenericBackendV2(8, ["u", "cx"], seed=1))
 
 
-@pytest.mark.parametrize("name", snapshots() if THOROUGH else ["fez", "kingston", "miami", "sherbrooke", "melbourne"])
+@pytest.mark.parametrize(
+    "name", snapshots() if THOROUGH else ["fez", "kingston", "miami", "sherbrooke", "melbourne", "essex"]
+)
 def test_a_snapshot_reads_as_its_backend_does(name):
     ours, theirs = of_snapshot(snapshots()[name]), of_backend(snapshot_backend(name))
     assert ours.operations == theirs.operations
