@@ -10,9 +10,16 @@ import click
 import qdcc
 from qdcc.cli import arguments
 from qdcc.cli.output import MOST_ROWS, complain, print_json, print_table, progress_bar
-from qdcc.diagnostics import UsageError, counted, printable
+from qdcc.diagnostics import Message, UsageError, counted, printable
 from qdcc.files import write_files
 from qdcc.options import Format, Pass
+
+KEPT = Message(
+    "device jobs were sent for circuits that this compile replaces",
+    note="those circuits and the record of their jobs are kept in `{path}`",
+    help="score them with `qdcc collect {path}`",
+    severity="warning",
+)
 
 
 @click.command()
@@ -21,7 +28,7 @@ from qdcc.options import Format, Pass
 @arguments.scores
 @click.option("--symbolic", is_flag=True, help="Leave the angles as parameters.")
 @arguments.circuits
-@arguments.choice("--emit", Literal[Format, "ir"], "qasm", "What to write.")
+@arguments.choice("--emit", Literal[Format, "ir"], None, "What to write.  [default: qir for Helios, else qasm]")
 @arguments.choice("--after", Pass, None, "With --emit ir, the last pass to run.")
 @click.option("--verify", is_flag=True, help="Contract each circuit, and fail unless it gives the source's score.")
 @arguments.workers
@@ -29,7 +36,7 @@ from qdcc.options import Format, Pass
 def compile(
     file: Path,
     output: Path | None,
-    emit: Literal[Format, "ir"],
+    emit: Literal[Format, "ir"] | None,
     after: Pass | None,
     verify: bool,
     jobs: int,
@@ -62,6 +69,8 @@ def compile(
             gap = qdcc.verify(program, compilation, jobs=jobs, scheduler=scheduler, progress=progress, **angles)
         print(f"Verified {counted(len(compilation), 'circuit')}: scores differ by at most {gap:.0e}", file=sys.stderr)
     manifest = compilation.write(output, emit) if output else compilation.manifest()
+    if output and "earlier" in manifest:
+        complain([KEPT.at(None, path=output / manifest["earlier"])])
     if json:
         print_json(manifest)
     elif output:

@@ -8,11 +8,13 @@ from hashlib import sha256
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
-from qdcc.diagnostics import Message, QdccError, UsageError, counted
+from qdcc.diagnostics import UsageError, counted
+from qdcc.emit.output_folder import MANIFEST as MANIFEST
+from qdcc.emit.output_folder import write_folder
 from qdcc.emit.qasm import parameters_of, qasm2, qasm3
 from qdcc.emit.registers import Registers
 from qdcc.exact.results import NOTEBOOK_ROWS, html_table
-from qdcc.files import StrPath, json_bytes, read_json, write_files
+from qdcc.files import StrPath, json_bytes
 from qdcc.ir.circuit import Circuit
 from qdcc.ir.scoring import Scoring
 from qdcc.options import Format
@@ -24,9 +26,6 @@ if TYPE_CHECKING:
     import qiskit
 
 SUFFIXES = {"qasm": "qasm", "qasm2": "qasm", "qasm3": "qasm", "pytket": "tket.json", "qpy": "qpy", "qir": "ll"}
-MANIFEST = "manifest.json"
-
-FOREIGN_MANIFEST = Message("`{path}` is not a qdcc manifest, so it is left alone", help="choose another output folder")
 
 
 @dataclass(frozen=True)
@@ -72,8 +71,13 @@ class CompiledCircuit:
 
         return to_qiskit(self.circuit, self.device)
 
-    def to_bytes(self, format: Format = "qasm") -> bytes:
-        match format:
+    @property
+    def default_format(self) -> Format:
+        return self.device.default_format if self.device else "qasm"
+
+    def to_bytes(self, format: Format | None = None) -> bytes:
+        """The circuit's file. By default it is in a format that the device takes: QIR for Helios, and else OpenQASM."""
+        match format := format or self.default_format:
             case "qasm" | "qasm2" | "qasm3":
                 return self.qasm(None if format == "qasm" else 2 if format == "qasm2" else 3).encode()
             case "pytket":
@@ -171,25 +175,17 @@ class Compilation:
             **({"scoring": {task: own._asdict() for task, own in self.scorings.items()}} if self.scorings else {}),
         }
 
-    def write(self, folder: StrPath, format: Format = "qasm") -> dict[str, Any]:
-        """Write a file for each circuit and then the manifest, which is returned. A failure changes no old file."""
-        manifest, path = self.manifest(), Path(folder, MANIFEST)
-        manifest["format"] = format
-        if path.is_file() and not _is_manifest(path):
-            raise FOREIGN_MANIFEST.error(path=path)
+    def write(self, folder: StrPath, format: Format | None = None) -> dict[str, Any]:
+        """Write a file for each circuit and then the manifest, which is returned. A failure changes no old file.
 
+        If device jobs were sent for circuits that these replace, those are kept in the subfolder `manifest["earlier"]`.
+        """
+        format = format or (self.circuits[0].default_format if self.circuits else "qasm")
+        manifest = self.manifest()
+        manifest["format"] = format
         files = []
         for compiled, entry in zip(self.circuits, manifest["circuits"], strict=True):
             content = compiled.to_bytes(format)
             entry |= {"file": f"{compiled.stem}.{SUFFIXES[format]}", "sha256": sha256(content).hexdigest()}
             files.append((Path(folder, entry["file"]), content))
-        write_files([*files, (path, json_bytes(manifest))])
-        return manifest
-
-
-def _is_manifest(path: Path) -> bool:
-    try:
-        document = read_json(path)
-    except QdccError:
-        return False
-    return isinstance(document, dict) and "circuits" in document
+        return dict(write_folder(Path(folder), files, manifest))

@@ -3,21 +3,20 @@
 from qdcc.ir.circuit import Circuit
 from qdcc.targets.device import Device
 
-_QUANTINUUM_WIDTH = 63
-_SCRATCH_WIDTH = 32  # the widest register that pytket reads by default
+_WIDTH = 32  # the widest register that pytket reads by default
 
 
 class Registers:
-    """Tested bits are `c`, spilling into `c1`, `c2`, … on Quantinuum. Then come `out`, and `m`, `m1`, …"""
+    """Tested bits are `c`, spilling into `c1`, `c2`, … except on IBM. Then come `out`, and `m`, `m1`, …"""
 
     def __init__(self, circuit: Circuit, device: Device | None) -> None:
-        width = _QUANTINUUM_WIDTH if device and device.target == "quantinuum" else circuit.tested
+        width = circuit.tested if device and device.target == "ibm" else _WIDTH
         count = max([circuit.scored, *(gate.bit + 1 for gate in circuit.gates if gate.bit is not None)])
         self.bits = _places("c", circuit.tested, width) + _places("out", circuit.outcome, circuit.outcome)
         """The register and index of each bit."""
         self.scored = list(dict.fromkeys(name for name, _ in self.bits))
         self.tested = [name for name in self.scored if name != "out"]
-        self.bits += _places("m", count - circuit.scored, _SCRATCH_WIDTH)
+        self.bits += _places("m", count - circuit.scored, _WIDTH)
         self.sizes = {name: index + 1 for name, index in self.bits}
 
 

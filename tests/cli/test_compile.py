@@ -106,10 +106,44 @@ def test_a_file_that_cannot_be_written_keeps_the_others_old(capsys, folder):
     assert "cannot write" in err
 
 
-def test_someone_elses_manifest_is_left_alone(capsys, folder):
-    (folder / "manifest.json").write_text('{"name": "a web page"}')
-    assert run_command(capsys, "compile", "story.qdc", "--weights", "w.json", "-o", ".")[0] == 1
-    assert (folder / "manifest.json").read_text() == '{"name": "a web page"}'
+@pytest.mark.parametrize(
+    "text",
+    ['{"name": "a web page"}', '{"circuits": []}', '{"circuits": ["mine.qasm"]}', '["circuits"]', "not JSON", "7"],
+)
+def test_someone_elses_manifest_is_left_alone(capsys, folder, text):
+    (folder / "manifest.json").write_text(text)
+    before = contents(folder)
+    status, _, err = run_command(capsys, "compile", "story.qdc", "--weights", "w.json", "-o", ".")
+    assert (status, contents(folder)) == (1, before)
+    assert "is not a qdcc manifest" in err
+
+
+def test_helios_gets_qir_unless_another_format_is_named(capsys, folder):
+    command = "compile", "story.qdc", "--weights", "w.json", "--task", "alone", "--device", "Helios"
+    printed = run_command(capsys, *command)[1]
+    run_command(capsys, *command, "-o", "out")
+    assert "__quantum__qis__mz__body" in printed
+    assert (folder / "out/alone-value.ll").read_text() == printed
+    assert run_command(capsys, *command, "--emit", "qasm")[1].startswith("OPENQASM 2")
+
+
+@pytest.mark.parametrize("after", ["write-out", "lower", "light-cone"])
+def test_early_stages_check_the_options_as_given(after):
+    assert qdcc.ir_text("story.qdc", after, feed_forward="on") == qdcc.ir_text("story.qdc", after)
+    for options, cause in [
+        ({"feed_forward": "on", "level": 1}, "needs -O2"),
+        ({"feed_forward": "on", "target": "logical"}, "`logical` has no device"),
+        ({"feed_forward": "on", "target": "ibm", "device": "miami"}, "`miami` has none"),
+        ({"target": "imb"}, "`target` must be"),
+        ({"device": "H1-1"}, "no device `H1-1`"),
+    ]:
+        with pytest.raises(qdcc.UsageError, match=cause):
+            qdcc.ir_text("story.qdc", after, **options)
+
+
+def test_an_early_pass_that_the_level_lacks():
+    with pytest.raises(qdcc.UsageError, match="does not run at -O0"):
+        qdcc.ir_text("story.qdc", "light-cone", level=0)
 
 
 def test_any_names_stay_in_the_folder_and_apart(capsys, folder):

@@ -6,7 +6,7 @@ import pyqir
 import pytest
 import pytket
 import sympy
-from pytket.qasm import circuit_from_qasm_str
+from pytket.qasm import circuit_from_qasm, circuit_from_qasm_str
 from qiskit import qasm3, qpy
 
 import qdcc
@@ -75,6 +75,38 @@ def test_qir_is_valid_and_has_every_measurement(target, device):
     if device == "Helios":
         assert set(re.findall(r"__quantum__qis__(\w+)__body", text)) <= {"rx", "rz", "rzz", "mz", "reset"}
         assert text.count("call void @__quantum__qis__rzz__body") == result.cost.two_qubit_gates
+
+
+def test_helios_gets_qir_by_default(tmp_path):
+    compilation = qdcc.compile(PROGRAM, weights=WEIGHTS, device="Helios")
+    manifest, (result,) = compilation.write(tmp_path), compilation
+    assert (manifest["format"], manifest["circuits"][0]["file"]) == ("qir", "s-value.ll")
+    assert (tmp_path / "s-value.ll").read_bytes() == result.to_bytes() == result.to_bytes("qir")
+    assert result.to_bytes("qasm").startswith(b"OPENQASM 2")
+
+
+@pytest.mark.parametrize("target", ["quantinuum", "logical"])
+@pytest.mark.parametrize(
+    ("test", "sizes"),
+    [("inverse", {"c": 32, "c1": 3}), ("bell", {"c": 32, "c1": 32, "c2": 6}), ("swap", {"c": 1})],
+)
+def test_many_tested_bits_load_in_pytket_as_it_comes_and_keep_their_order(tmp_path, target, test, sizes):
+    nouns = [f"n{i}" for i in range(35)]
+    first, second = (" ".join(f"{verb}({noun})" for noun in nouns) for verb in ("runs", "sits"))
+    source = (
+        f"noun {', '.join(nouns)} box runs(a), sits(a) text t {{ {first} }} text u {{ {second} }} similarity s of t, u"
+    )
+    compilation = qdcc.compile(qdcc.loads(source), random_weights=1, target=target, test=test)
+    (entry,) = compilation.write(tmp_path)["circuits"]
+    circuit = circuit_from_qasm(tmp_path / entry["file"])
+    assert {register.name: register.size for register in circuit.c_registers if register.name[0] == "c"} == sizes
+    assert (entry["readout"]["registers"], entry["readout"]["sizes"]) == (list(sizes), sizes)
+
+    # One shot in four has ones in its last two tested bits, which fails each test.
+    tested = sum(sizes.values())
+    counts = {"0" * tested: 3, ("0" * tested + "11")[-tested:]: 1}
+    scores = qdcc.collect(tmp_path, counts={"s": {"value": counts}}, bit_order="pytket").scores
+    assert scores["s"]["value"] == (0.75 if test == "inverse" else 0.5)
 
 
 def test_angles_keep_every_digit_and_a_point():
