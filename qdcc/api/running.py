@@ -5,12 +5,14 @@ from typing import Unpack
 
 from qdcc.api.compiling import CompileOptions, Job, Progress
 from qdcc.api.programs import ProgramLike
-from qdcc.diagnostics import UsageError
+from qdcc.diagnostics import Diagnostic, QdccError, UsageError
 from qdcc.emit.compiled import Compilation, CompiledCircuit
 from qdcc.lower.discourses import DiscourseTask
 from qdcc.parallel.workers import Workers
 from qdcc.sampling.acceptance import accepted_for
-from qdcc.sampling.estimates import Discourse, Estimates, Guarantee, estimates_of
+from qdcc.sampling.aer import AerRun
+from qdcc.sampling.contraction import Contraction
+from qdcc.sampling.estimates import Discourse, Estimates, Guarantee, estimates_of, with_unsimulated
 from qdcc.sampling.simulate import first_shots, seed_of, simulation, topped_up
 from qdcc.sampling.statistics import CONFIDENCE, MOST_SIMULATED, Tally, paper_shots, shots_for
 
@@ -39,8 +41,9 @@ def run(
     """Compile, and take `shots` of each circuit on a simulator, with the device's published noise if `noise`.
 
     `epsilon` chooses the shots instead: each task's answer then scores within `epsilon` of its best, but for a chance
-    `delta`. A circuit that would take more than about `max_seconds` is refused before any is run.
-    A discourse with too few accepted shots has no scores and no answer, and the result's `warnings` say so.
+    `delta`. A task has no scores and no answer if it is a discourse with too few accepted shots, or if one of its
+    circuits would take more than about `max_seconds`. The result's `shortfalls`, `unsimulated` and `warnings` say so.
+    If no task can be simulated, that is an error.
     """
     if epsilon is None:
         if delta is not None:
@@ -72,26 +75,46 @@ def run(
             return first_shots(compiled, accepted[compiled.task])
         return shots or shots_for(epsilon or 0, delta, labels[compiled.task], compiled.circuit.readout)
 
-    plans = [simulation(compiled, chosen(compiled), noise, max_seconds) for compiled in compilation]
+    plans: dict[int, AerRun | Contraction] = {}
+    unsimulated: dict[str, Diagnostic] = {}
+    for index, compiled in enumerate(compilation):
+        try:
+            if compiled.task not in unsimulated:
+                plans[index] = simulation(compiled, chosen(compiled), noise, max_seconds)
+        except QdccError as error:
+            unsimulated[compiled.task] = error.diagnostics[0]
+    plans = {index: plan for index, plan in plans.items() if compilation.circuits[index].task not in unsimulated}
 
-    def sampled(index: int) -> Tally:
+    def sampled(index: int) -> Tally | Diagnostic:
         compiled = compilation.circuits[index]
         task = compiled.task
         tally = plans[index].sample(seed_of(compiled, int(seed)), scorings[task].outcomes if task in scorings else 1)
-        return topped_up(compiled, tally, accepted.get(task, 0), int(seed), noise, max_seconds)
+        try:
+            return topped_up(compiled, tally, accepted.get(task, 0), int(seed), noise, max_seconds)
+        except QdccError as error:  # a further round would take too long
+            return error.diagnostics[0]
 
     # A wide simulation fills the cores, and perhaps the memory, by itself.
-    few = workers.at_most(len(plans) / _CIRCUITS_FOR_A_JOB if all(plan.seconds < 1 for plan in plans) else 1)
+    few = workers.at_most(len(plans) / _CIRCUITS_FOR_A_JOB if all(plan.seconds < 1 for plan in plans.values()) else 1)
     tallies = {}
-    for compiled, tally in zip(compilation, few.map(sampled, range(len(plans))), strict=True):
-        tallies[compiled.task, compiled.label] = tally
+    for done, (index, result) in enumerate(zip(plans, few.map(sampled, list(plans)), strict=True), 1):
+        compiled = compilation.circuits[index]
+        if isinstance(result, Diagnostic):
+            unsimulated.setdefault(compiled.task, result)
+        else:
+            tallies[compiled.task, compiled.label] = result
         if progress:
-            progress(len(tallies), len(plans))
+            progress(done, len(plans))
+    tallies = {(task, label): tally for (task, label), tally in tallies.items() if task not in unsimulated}
+    if unsimulated and not tallies:
+        raise QdccError([next(iter(unsimulated.values()))])
+
     guarantee = None
     if epsilon:
         paper = {task: paper_shots(epsilon, delta, k) for task, k in labels.items()}
         guarantee = Guarantee(epsilon, delta, paper, accepted)
-    return estimates_of(tallies, compilation.expects, confidence, _discourses(job, compilation), guarantee)
+    estimates = estimates_of(tallies, compilation.expects, confidence, _discourses(job, compilation), guarantee)
+    return with_unsimulated(estimates, unsimulated, {task.name: task.expects for task in job.tasks})
 
 
 def _discourses(job: Job, compilation: Compilation) -> dict[str, Discourse]:

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 @click.option("--noise", is_flag=True, help="Add the device's published noise.")
 @click.option("--seed", default=0, show_default=True, metavar="N", help="The same seed gives the same shots.")
 @arguments.confidence
-@click.option("--max-seconds", default=60.0, show_default=True, metavar="S", help="Refuse a circuit that takes longer.")
+@click.option("--max-seconds", default=60.0, show_default=True, metavar="S", help="Skip a task with a slower circuit.")
 @arguments.workers
 @arguments.json
 def run(file: Path, json: bool, **options: Any) -> None:
@@ -43,6 +43,11 @@ def show(estimates: "Estimates", json: bool) -> None:
         print_json(estimates.to_json())
         return
     print_results(estimates)
+    if skipped := len(estimates.unsimulated):
+        print(f"Not simulated, and so no answer: {skipped:,} of {counted(len(estimates.tasks), 'task')}.")
+        if marks := estimates.simulated.marks:
+            share = f"{sum(marks):,} of {counted(len(marks), 'labelled task')}"
+            print(f"Accuracy on those that were simulated {estimates.simulated.accuracy:.1%}: {share}")
     if unscored := len(estimates.shortfalls):
         print(f"Too few accepted shots, and so no answer: {unscored:,} of {counted(len(estimates.tasks), 'task')}.")
     if close := sum(estimates.too_close.values()):

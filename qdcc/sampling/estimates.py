@@ -1,7 +1,7 @@
 """Scores from shots, with what the shots leave in doubt."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -17,6 +17,7 @@ TOO_FEW = Message(
     help="that takes {shots_needed} shots of each circuit{remark}",
     severity="warning",
 )
+UNSIMULATED = Message("{count} could not be simulated: {tasks}", note="{cause}", severity="warning")
 
 
 class Guarantee(NamedTuple):
@@ -51,7 +52,7 @@ class Shortfall(NamedTuple):
 
 @dataclass(frozen=True)
 class Estimates(Results):
-    """A task in `shortfalls` is left out of `scores`, `intervals` and `too_close`."""
+    """A task in `shortfalls` or `unsimulated` is left out of `scores`, `intervals` and `too_close`."""
 
     tallies: Mapping[str, Mapping[str, Tally]]
     """By task, and then by label or part."""
@@ -60,10 +61,17 @@ class Estimates(Results):
     shortfalls: Mapping[str, Shortfall]
     guarantee: Guarantee | None = None
     warnings: tuple[Diagnostic, ...] = ()
+    unsimulated: Mapping[str, str] = field(default_factory=dict)
+    """Why no shots were taken for each of these tasks. They have no `tallies`."""
+
+    @property
+    def simulated(self) -> Results:
+        """The results without the tasks in `unsimulated`, which `accuracy` counts as not correct."""
+        return Results({task: result for task, result in self.tasks.items() if task not in self.unsimulated})
 
     @cached_property
     def scores(self) -> Mapping[str, Mapping[str, float]]:
-        return {task: result.scores for task, result in self.tasks.items() if task not in self.shortfalls}
+        return {task: result.scores for task, result in self.simulated.tasks.items() if task not in self.shortfalls}
 
     @cached_property
     def intervals(self) -> Mapping[str, Mapping[str, tuple[float, float]]]:
@@ -96,6 +104,9 @@ class Estimates(Results):
         for task, entry in document["tasks"].items():
             entry["intervals"] = {label: list(pair) for label, pair in self.intervals.get(task, {}).items()} or None
             entry["too_close"] = self.too_close.get(task)
+            if task in self.unsimulated:
+                entry |= {"shots": None, "unsimulated": self.unsimulated[task]}
+                continue
             entry["shots"] = {label: tally.shots for label, tally in self.tallies[task].items()}
             if task in self.scorings:
                 entry["accepted"] = {part: tally.successes for part, tally in self.tallies[task].items()}
@@ -105,11 +116,13 @@ class Estimates(Results):
             if task in self.shortfalls:
                 entry["shots_needed"] = self.shortfalls[task].shots_needed
         chosen_by = {"epsilon": self.guarantee.epsilon, "delta": self.guarantee.delta} if self.guarantee else {}
+        if self.unsimulated:
+            document |= {"unsimulated": list(self.unsimulated), "accuracy_of_simulated": self.simulated.accuracy}
         return {**document, "confidence": self.confidence, **chosen_by}
 
     def table(self, most: int) -> tuple[list[str], list[list[str]]]:
         """The table of exact results, with each answer's interval, and its shots or the least passing part's."""
-        header, rows = super().table(most)
+        header, rows = self.simulated.table(most)
         paper = self.guarantee.paper_shots if self.guarantee else {}
         header += [f"{100 * self.confidence:g}% interval", "shots"]
         header += [*["accepted"] * bool(self.scorings), *["paper's shots"] * bool(paper), ""]
@@ -122,6 +135,8 @@ class Estimates(Results):
             row += [f"{tally.successes:,}" if has_parts else ""] * bool(self.scorings)
             row += [f"{paper[task]:,}" if task in paper else ""] * bool(paper)
             row += ["too few accepted"] if task in self.shortfalls else ["too close to call"] * self.too_close[task]
+        if self.unsimulated:
+            rows.append([f"and {len(self.unsimulated):,} not simulated"])
         return header, rows
 
 
@@ -149,6 +164,28 @@ def estimates_of(
         results[task] = TaskResult(scores, expects.get(task), _parts(discourse, own))
     warnings = (*warnings, *([_too_few(shortfalls, by_task)] if shortfalls else ()))
     return Estimates(results, by_task, confidence, scorings, shortfalls, guarantee, warnings)
+
+
+def with_unsimulated(
+    estimates: Estimates, refusals: Mapping[str, Diagnostic], expects: Mapping[str, str | None]
+) -> Estimates:
+    """Add the tasks that the simulator refused. `expects` has every task, in the program's order.
+
+    They are the longest stories, so an accuracy that left them out would flatter.
+    """
+    if not refusals:
+        return estimates
+    tasks = {task: TaskResult({}, label) if task in refusals else estimates[task] for task, label in expects.items()}
+    causes = {task: f"{refusals[task].title}: {refusals[task].note}" for task in tasks if task in refusals}
+    first = next(iter(causes))
+    warning = UNSIMULATED.at(
+        None,
+        count=counted(len(causes), "task"),
+        tasks=listed(causes, most=len(causes)),
+        cause=causes[first],
+        hint=refusals[first].help,
+    )
+    return replace(estimates, tasks=tasks, unsimulated=causes, warnings=(*estimates.warnings, warning))
 
 
 def _parts(discourse: Discourse, tallies: Mapping[str, Tally]) -> tuple[PartResult, ...]:

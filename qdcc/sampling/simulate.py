@@ -17,7 +17,7 @@ _QUICK = 0.05  # seconds; planning a contraction takes about this long
 TOO_WIDE = Message(
     "the circuit for `{label}` of the task `{task}` is too wide to simulate",
     note="it keeps {qubits} qubits alive at once, and would take {need}",
-    help="choose other tasks with `--task`, or run it on a device with `qdcc submit`",
+    help="`qdcc eval` needs no shots, and `qdcc submit` runs circuits on a device",
 )
 
 

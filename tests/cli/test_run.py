@@ -4,6 +4,7 @@ import re
 import pytest
 
 import qdcc
+from qdcc.sampling import simulate
 from tests.support import ROOT, run_command
 
 WHERE = [ROOT / "examples" / "where.qdc", "--random-weights", 1]
@@ -49,18 +50,57 @@ def test_a_close_answer_says_so(capsys):
     assert "too close to call" in run_command(capsys, "run", *WHERE, "--shots", 2)[1]
 
 
-def test_a_circuit_that_is_too_wide_is_refused(capsys, tmp_path):
+@pytest.fixture
+def wide(tmp_path):
+    """The tasks `x` and `y` are too wide to simulate, and `narrow` is not. Each has one label, and expects it."""
     nouns = range(40)
     story = " ".join(f"meets(n{a}, n{(a + step) % 40})" for step in (1, 7, 17, 3, 11) for a in nouns)
-    (tmp_path / "wide.qdc").write_text(
-        f"model {{ ansatz = iqp(layers = 1) }}\nnoun {', '.join(f'n{a}' for a in nouns)}\nbox meets(a, b)\n"
-        f"text story {{ {story} }}\nscalar x {{ story {' '.join(f'test(n{a})' for a in nouns)} }}"
-    )
-    status, out, messages = run_command(
-        capsys, "run", tmp_path / "wide.qdc", "--random-weights", 1, "--target", "logical"
-    )
+    everyone = " ".join(f"runs(n{a})" for a in nouns)
+    (tmp_path / "wide.qdc").write_text(f"""
+        model {{ ansatz = iqp(layers = 1) }}
+        noun {", ".join(f"n{a}" for a in nouns)}, other
+        box meets(a, b), runs(a)
+        text story {{ {story} }}
+        question x about story expects yes {{ yes {{ {everyone} }} }}
+        question narrow about story expects yes {{ yes {{ runs(other) }} }}
+        question y about story {{ narrow {{ runs(other) }} wide {{ {everyone} }} }}
+    """)
+    return [tmp_path / "wide.qdc", "--random-weights", 1, "--target", "logical"]
+
+
+def test_a_run_with_nothing_narrow_enough_is_refused(capsys, wide):
+    status, out, messages = run_command(capsys, "run", *wide, "--task", "x")
     assert (status, out) == (1, "")
     assert "the task `x` is too wide to simulate" in messages
+
+
+def test_wide_tasks_are_listed_and_the_others_scored(capsys, wide):
+    status, out, messages = run_command(capsys, "run", *wide)
+    assert status == 0
+    assert "2 tasks could not be simulated: `x`, `y`" in messages
+    assert re.search(
+        r"narrow +yes.*Accuracy 50.0%: 1 of 2.*no answer: 2 of 3.*simulated 100.0%: 1 of 1", out, re.DOTALL
+    )
+
+    document = json.loads(run_command(capsys, "run", *wide, "--json")[1])
+    assert list(document["tasks"]) == ["x", "narrow", "y"]
+    assert (document["unsimulated"], document["accuracy"], document["accuracy_of_simulated"]) == (["x", "y"], 0.5, 1)
+    assert [document["tasks"]["y"][key] for key in ("scores", "answer", "shots")] == [None] * 3
+    assert "`wide` of the task `y`" in document["tasks"]["y"]["unsimulated"]
+    assert document["tasks"]["narrow"] == result(capsys, *wide, "--task", "narrow")["tasks"]["narrow"]
+
+
+def test_a_further_round_that_is_too_slow_stops_only_its_task(monkeypatch):
+    def topped_up(compiled, tally, accepted, seed, noise, seconds):
+        """The real one, with a limit that any further round of `slow` exceeds."""
+        more = (10 * accepted, seed, noise, 1e-9) if compiled.task == "slow" else (accepted, seed, noise, seconds)
+        return simulate.topped_up(compiled, tally, *more)
+
+    monkeypatch.setattr("qdcc.api.running.topped_up", topped_up)
+    program = qdcc.loads("word a : n\nword b : n\\s\ndiscourse slow { a b. }\ndiscourse quick { a b. }")
+    estimates = qdcc.run(program, random_weights=1, epsilon=0.1)
+    assert (list(estimates.unsimulated), list(estimates.scores)) == (["slow"], ["quick"])
+    assert "not simulated" in estimates._repr_html_()
 
 
 @pytest.mark.parametrize(
