@@ -54,6 +54,7 @@ def reduce(
     *,
     error: float = ERROR,
     qubit: int | None = None,
+    bit: int | None = None,
     words: ProgramLike | None = None,
     weights: WeightsLike | None = None,
     random_weights: int | None = None,
@@ -61,19 +62,22 @@ def reduce(
 ) -> Reduction:
     """A story whose scores are within `error` of the chances of 0 and 1 on one qubit of an OpenQASM circuit.
 
-    Its words are the witnesses of `check_hardness` for `words` or `weights`, or else three words with random angles.
+    The output is the circuit's first measurement, unless `qubit` or `bit` chooses another.
+    The story's words are the witnesses of `check_hardness` for `words` or `weights`, or else three random words.
     """
     from qdcc.hardness.reduction import reduction_of
 
     if not 1e-9 <= error < 0.5:
         raise UsageError(f"`error` must be at least 1e-9 and below 0.5, not {error}")
+    if qubit is not None and bit is not None:
+        raise UsageError("`qubit` and `bit` both choose the output, so give only one")
     if words is not None:
         vocabulary = _vocabulary(words, weights, random_weights)
     elif weights is not None:
         vocabulary = _vocabulary(as_weights(weights), None, random_weights)
     else:
         vocabulary = _vocabulary(loads(_PLAIN_WORDS), None, random_weights or 0)
-    return reduction_of(_decision(circuit, qubit), vocabulary, hardness_of(vocabulary, TOLERANCE), error, progress)
+    return reduction_of(_decision(circuit, qubit, bit), vocabulary, hardness_of(vocabulary, TOLERANCE), error, progress)
 
 
 def random_text(
@@ -108,8 +112,8 @@ def random_text(
     return random_texts.text_source(text, nouns, seed, meanings, decision.qubits.index(decision.output))
 
 
-def _decision(circuit: StrPath | Source, qubit: int | None) -> Decision:
-    return decision_of(read_qasm(circuit if isinstance(circuit, Source) else read_source(circuit)), qubit)
+def _decision(circuit: StrPath | Source, qubit: int | None, bit: int | None = None) -> Decision:
+    return decision_of(read_qasm(circuit if isinstance(circuit, Source) else read_source(circuit)), qubit, bit)
 
 
 def _vocabulary(words: ProgramLike | WeightsLike, weights: WeightsLike | None, seed: int | None) -> Vocabulary:

@@ -19,6 +19,7 @@ from qdcc.files import require_apart
 @click.option("-o", "--output", type=arguments.PATH, metavar="FILE", help="Where to write, if not standard output.")
 @click.option("--error", default=ERROR, show_default=True, metavar="E", help="The most that a score may be off by.")
 @click.option("--qubit", type=click.IntRange(0), metavar="N", help="The output (default the first measured, or 0).")
+@click.option("--bit", type=click.IntRange(0), metavar="N", help="Take as the output what is measured into this bit.")
 @click.option("--words", type=arguments.PATH, metavar="PROGRAM", help="Take the adjectives and verb from this program.")
 @click.option("--weights", type=arguments.PATH, metavar="FILE", help="Their angles; alone, take them from this file.")
 @click.option("--random-weights", type=int, metavar="SEED", help="Use random angles (with no other words, seed 0).")
@@ -35,5 +36,6 @@ def reduce(file: Path, output: Path | None, words: Path | None, json: bool, **op
         print_json({**({"file": str(output)} if output else {"source": story.source}), **story.to_json()})
         return
     size = f"{counted(story.sentences, 'sentence')} about {counted(story.nouns, 'noun')}, over {listed(story.words)}"
-    bound = f"Each score is within {story.error:.2e} of the chance of that outcome on qubit {story.qubit}"
+    read = f"qubit {story.qubit}" if story.bit is None else f"qubit {story.qubit}, as measured into bit {story.bit}"
+    bound = f"Each score is within {story.error:.2e} of the chance of that outcome on {read}"
     print(printable(f"{size}. {bound}"), file=sys.stderr)

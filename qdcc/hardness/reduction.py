@@ -42,6 +42,8 @@ class Reduction(NamedTuple):
     sentences: int
     words: tuple[str, ...]
     """The keys of the adjectives, and then the verb's."""
+    bit: int | None
+    """The bit that the output is measured into, if any."""
 
     def to_json(self) -> dict[str, object]:
         return {name: value for name, value in self._asdict().items() if name != "source"}
@@ -91,13 +93,13 @@ def reduction_of(
     blocks = [lines or [f"{names[0]}(q{decision.output})", f"{names[0]}'(q{decision.output})"] for lines, _ in answers]
     title = next(name for name in ("story" + "_" * n for n in count()) if name not in names)
     parts = [
-        f"# Each score is within {error:g} of the chance of that outcome on the circuit's qubit {decision.output}.",
+        f"# Each score is within {error:g} of the chance of that outcome on the circuit's qubit {decision.qubit}.",
         *_declarations(words, noun, [*adjectives, verb], decision.qubits),
         block(f"text {title}", story),
         question_source(title, blocks),
     ]
     source = "\n\n".join(parts) + "\n"
-    return Reduction(source, spent, decision.output, len(decision.qubits), len(story), (*adjectives, verb))
+    return Reduction(source, spent, decision.qubit, len(decision.qubits), len(story), (*adjectives, verb), decision.bit)
 
 
 def _steps(decision: Decision, verb: Verb, to_zero: Matrix) -> tuple[list[_Step], float]:
