@@ -12,16 +12,19 @@ from qdcc.api.programs import loads, require_choice
 from qdcc.diagnostics import Diagnostic, UsageError, counted, listed, printable
 from qdcc.editor.formatter import format_source
 from qdcc.embedding.weights import Weights
-from qdcc.files import StrPath, json_bytes, read_json, write_files
+from qdcc.files import StrPath, json_bytes, write_files
 from qdcc.lower.diagrams import lower_task, words_of
 from qdcc.lower.program import Program
 from qdcc.migration import messages
 from qdcc.migration.ansatz import CIRCUITS, Ansatz, Counts
-from qdcc.migration.diagrams import StringDiagram, read_diagram
+from qdcc.migration.diagrams import StringDiagram
 from qdcc.migration.discourses import write_discourses
+from qdcc.migration.documents import read_diagram
+from qdcc.migration.holes import parse_hole
 from qdcc.migration.labels import expected_outcomes
 from qdcc.migration.names import Names
 from qdcc.migration.networks import NoDiscourse
+from qdcc.migration.pickles import read_export
 from qdcc.migration.questions import write_questions
 from qdcc.migration.sentences import sentence_of
 from qdcc.migration.symbols import weights_from
@@ -80,6 +83,7 @@ def from_lambeq(
     single_qubit_params: int = 3,
     discard: bool = False,
     kind: Kind | None = None,
+    holes: str | Sequence[str] = (),
 ) -> Conversion:
     """A program with a task for each of lambeq's diagrams. docs/lambeq.md describes the options.
 
@@ -89,21 +93,26 @@ def from_lambeq(
     sizes, spare = _counts("qubits", qubits, 1), _counts("ancillas", ancillas, 0)
     rotations = _count("single-qubit-params", single_qubit_params)
     settings = Ansatz(*_circuit(ansatz), sizes, spare, rotations, discard)
+    wirings = [parse_hole(hole) for hole in ([holes] if isinstance(holes, str) else holes)]
     names = Names()
     read = [
-        read_diagram(names.of(index, name), place, document)
+        read_diagram(names.of(index, name), place, document, wirings)
         for index, (name, place, document) in enumerate(_documents(diagrams, "diagram", ""))
     ]
     if not read:
         raise messages.NOT_A_DIAGRAM.error(place="the input", cause="it is empty")
     for diagram in read:
         settings.check(diagram)
-    expects = {} if labels is None else expected_outcomes(*_loaded(labels, "`labels`"), read, settings)
+    expects = {}
+    if labels is not None:
+        expects = expected_outcomes(*_loaded(labels, "`labels`", messages.SAVE_LABELS), read, settings)
 
     translation = _translated(read, expects, settings, kind)
     source = format_source("\n".join(translation.lines), "<converted>")
     program = loads(source, "<converted>")
-    angles = None if weights is None else _weights(*_loaded(weights, "`weights`"), source, program, translation)
+    angles = None
+    if weights is not None:
+        angles = _weights(*_loaded(weights, "`weights`", messages.SAVE_WEIGHTS), source, program, translation)
     return Conversion(source, program, angles, (*settings.unused(read), *translation.warnings), translation.factors)
 
 
@@ -142,7 +151,7 @@ def _weights(symbols: object, origin: str, source: str, program: Program, transl
 def _documents(given: Any, name: str, file: str, depth: int = 0) -> Iterator[tuple[str, str, object]]:
     """Each diagram's name, its place for messages, and its JSON."""
     if isinstance(given, str | os.PathLike) and not file:
-        yield from _documents(read_json(given), Path(given).stem, os.fspath(given))
+        yield from _documents(read_export(given, messages.SAVE_DIAGRAMS), Path(given).stem, os.fspath(given))
     elif isinstance(given, list | tuple) and not depth:
         for number, each in enumerate(given, 1):
             yield from _documents(each, f"{name}_{number}", file, 1)
@@ -153,9 +162,9 @@ def _documents(given: Any, name: str, file: str, depth: int = 0) -> Iterator[tup
         yield name, f"`{name}` in `{file}`" if file else f"`{name}`", getattr(given, "to_json", lambda: given)()
 
 
-def _loaded(given: Any, name: str) -> tuple[Any, str]:
+def _loaded(given: Any, name: str, how_to_save: str) -> tuple[Any, str]:
     """A value or a JSON file's, and what messages call it."""
-    return (read_json(given), f"`{given}`") if isinstance(given, str | os.PathLike) else (given, name)
+    return (read_export(given, how_to_save), f"`{given}`") if isinstance(given, str | os.PathLike) else (given, name)
 
 
 def _circuit(ansatz: str) -> tuple[str, int]:

@@ -23,6 +23,9 @@ from qdcc.files import require_apart
 @click.option("--discard", is_flag=True, help="Discard spare outputs, as with lambeq's discard=True.")
 @click.option("--weights", type=arguments.PATH, metavar="FILE", help="JSON that maps each symbol to its value.")
 @click.option("--labels", type=arguments.PATH, metavar="FILE", help="A JSON list with a label for each diagram.")
+@click.option(
+    "--hole", "holes", multiple=True, metavar="WORD(NOUN,…)", help="A hole's wires, where several fit. May be repeated."
+)
 @arguments.choice("--kind", Kind, None, "The task for each diagram. By default discourses, if all can be.")
 @click.option("-o", "--output", type=arguments.PATH, metavar="FILE", help="Where to write, if not standard output.")
 @arguments.json

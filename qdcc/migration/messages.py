@@ -8,10 +8,25 @@ NOT_A_DIAGRAM = Message(
 )
 HAS_INPUTS = Message("{place} has inputs, so it has no scores", help="give each of its input wires a state in lambeq")
 TOO_DEEP = Message("{place} nests frames more than {limit} deep", help="{limit.raising}")
+PICKLE = Message(
+    "`{path}` is a pickle or a checkpoint, which qdcc never loads, since loading one can run any code",
+    help="load it in Python with lambeq, and export JSON: `{how_to_save}`",
+)
+SAVE_DIAGRAMS = 'json.dump([diagram.to_json() for diagram in diagrams], open("diagrams.json", "w"))'
+SAVE_WEIGHTS = 'json.dump({str(s): float(w) for s, w in zip(model.symbols, model.weights)}, open("symbols.json", "w"))'
+SAVE_LABELS = 'json.dump(numpy.asarray(labels).tolist(), open("labels.json", "w"))'
 UNCLEAR_FRAME = Message(
     "in {place}, the frame `{name}` does not say which wires its holes use",
-    note="it has {wires}, and its holes have {holes}",
+    note="both `{one}` and `{other}` fit, and lambeq saves the same JSON for each",
+    help="choose one, as in `--hole '{other}'`, or make the diagram with `text2circuit(text, sandwich=True)`",
+)
+MISFIT_HOLE = Message(
+    "in {place}, the frame `{name}` lacks the wires that its hole `{word}` takes",
     help="make the diagram with `text2circuit(text, sandwich=True)`",
+)
+UNEVEN_FRAME = Message(
+    "in {place}, the frame `{name}` or one of its holes does not give back the wires that it takes",
+    help="replace the frame with boxes in lambeq",
 )
 TOO_WIDE = Message("in {place}, `{name}` acts on more than {limit} qubits", help="{limit.raising}")
 WIDE_SPIDER = Message("{place} has a spider on `{atom}`, and lambeq defines spiders only on one qubit")

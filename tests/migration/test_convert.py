@@ -2,13 +2,15 @@
 
 import copy
 import json
+import pickle
+import zipfile
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 import qdcc
-from tests.migration.reference import Builder, ty
+from tests.migration.reference import ty
 from tests.support import close, run_command
 
 SENTENCES, STORIES, OTHERS = (
@@ -54,7 +56,44 @@ def test_inputs_are_never_overwritten(tmp_path, capsys):
     assert "discourse d { chef stir the soup. }" in run_command(capsys, "convert", diagram, *OPTIONS)[1]
 
 
-@pytest.mark.parametrize("option", ["--ansatz=qaoa", "--ansatz=iqp(0)", "--qubits=n=-1", "--ancillas=some"])
+class Trap:
+    """Loading its pickle would make a file."""
+
+    def __init__(self, path):
+        self.path = path
+
+    def __reduce__(self):
+        return open, (str(self.path), "w")
+
+
+@pytest.mark.parametrize("protocol", [*range(pickle.HIGHEST_PROTOCOL + 1), "torch"])
+def test_a_pickle_is_named_and_never_loaded(protocol, tmp_path, capsys):
+    path, content = tmp_path / "model.lt", {"model_weights": [Trap(tmp_path / "loaded"), 0.25]}
+    if protocol == "torch":
+        with zipfile.ZipFile(path, "w") as archive:
+            archive.writestr("model/data.pkl", pickle.dumps(content, 2))
+    else:
+        path.write_bytes(pickle.dumps(content, protocol))
+    diagram, output = saved(tmp_path / "d.json", SIMPLE), ("-o", tmp_path / "m.qdc")
+    for arguments, advice in [
+        ((), "to_json()"),
+        ((diagram, "--weights"), "symbols"),
+        ((diagram, "--labels"), "tolist"),
+    ]:
+        status, _, err = run_command(capsys, "convert", *arguments, path, *OPTIONS, *output)
+        assert (status, "is a pickle" in err, advice in err) == (1, True, True)
+    assert sorted(tmp_path.iterdir()) == [diagram, path]
+
+
+@pytest.mark.parametrize("text", ["", ".", "[{", "Ida mends nets.", "(chef, soup)"])
+def test_other_text_is_not_called_a_pickle(text, tmp_path):
+    (tmp_path / "d.json").write_text(text)
+    assert "not JSON" in refusal(tmp_path / "d.json")
+
+
+@pytest.mark.parametrize(
+    "option", ["--hole=old", "--ansatz=qaoa", "--ansatz=iqp(0)", "--qubits=n=-1", "--ancillas=some"]
+)
 def test_wrong_options(option, tmp_path, capsys):
     status, _, err = run_command(capsys, "convert", saved(tmp_path / "d.json", SIMPLE), *OPTIONS, option)
     assert (status, option.partition("=")[0] in err) == (2, True)
@@ -121,8 +160,6 @@ def test_diagrams_that_have_no_meaning():
     n = [("n", 0)]
     frame = {"entity": "Frame", "name": "gladly", "dom": ty(n * 2), "cod": ty(n * 2), "z": 0}
     frame["components"] = [{"entity": "Box", "name": "hums", "dom": ty(n), "cod": ty(n), "z": 0}]
-    unclear = Builder().box(0, "two", 0, n * 2).add(0, 2, n * 2, frame).json()
-    assert "the frame `gladly` does not say which wires its holes use" in refusal(unclear)
     assert "has inputs" in refusal(frame["components"][0])
     assert "category `quantum`" in refusal({**SIMPLE, "category": "quantum"})
     assert "layer 1 does not fit" in refusal({**SIMPLE, "layers": SIMPLE["layers"][1:]})
