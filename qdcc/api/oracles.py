@@ -7,8 +7,8 @@ from qdcc.diagnostics import Message, UsageError, listed
 from qdcc.embedding.bodies import Embedding
 from qdcc.lower.program import Program, Task
 from qdcc.options import Target
-from qdcc.oracles.choices import DEFAULT_PRECISION, Construction
-from qdcc.oracles.oracle import Oracle, build, require_sizes
+from qdcc.oracles.choices import DEFAULT_ERROR, DEFAULT_PRECISION, Construction
+from qdcc.oracles.oracle import Oracle, build, fine_enough, require_sizes
 from qdcc.oracles.problem import has_oracle, problem_of, words_in
 
 NOTHING_TO_SEARCH = Message("`{file}` has no task with an oracle", help="add a `closest` or a `question`")
@@ -20,17 +20,20 @@ def oracle(
     task: str | None = None,
     weights: WeightsLike | None = None,
     random_weights: int | None = None,
-    precision: int = DEFAULT_PRECISION,
+    precision: int | None = None,
     construction: Construction = "cheapest",
     max_qubits: int | None = None,
     unitary: bool = False,
     target: Target = "logical",
     device: Any = None,
 ) -> Oracle:
-    """V and W for a `closest` or a `question`. With `unitary`, they hold no measurement and can be inverted."""
+    """V and W for a `closest` or a `question`. With `unitary`, they hold no measurement and can be inverted.
+
+    With no `precision`, angles have 12 bits, or more if the error bound would pass 0.1.
+    """
     require_choice("construction", construction, Construction)
     require_choice("target", target, Target)
-    require_sizes(precision, max_qubits)
+    require_sizes(DEFAULT_PRECISION if precision is None else precision, max_qubits)
     hardware = None
     if target != "logical" or device is not None:
         from qdcc.targets.pipeline import device_for
@@ -40,7 +43,12 @@ def oracle(
     chosen = chosen_task(program, task)
     words = words_in(program, chosen)
     embedding = Embedding(words, weights_for(program, words, weights, random_weights))
-    return build(problem_of(program, chosen, embedding), precision, construction, max_qubits, unitary, hardware)
+    problem = problem_of(program, chosen, embedding)
+
+    def built_at(bits: int) -> Oracle:
+        return build(problem, bits, construction, max_qubits, unitary, hardware)
+
+    return fine_enough(built_at, DEFAULT_ERROR) if precision is None else built_at(precision)
 
 
 def chosen_task(program: Program, name: str | None) -> Task:

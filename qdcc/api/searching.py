@@ -5,7 +5,6 @@ from __future__ import annotations
 import random
 from collections.abc import Callable
 from functools import partial
-from math import ceil, log2
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -23,7 +22,7 @@ from qdcc.closest.result import SearchResult, Simulator
 from qdcc.diagnostics import Message, UsageError
 from qdcc.oracles import verifying
 from qdcc.oracles.choices import PRECISIONS
-from qdcc.oracles.oracle import Oracle
+from qdcc.oracles.oracle import Oracle, fine_enough
 
 if TYPE_CHECKING:
     from qdcc.api.compiling import Progress
@@ -70,7 +69,10 @@ def search(
         raise UsageError(f"a median needs an odd number of estimates from 1 to {_MOST_ESTIMATES}, not {estimates}")
     program = load(program)
     build = partial(oracle, program, task=task, weights=weights, random_weights=random_weights)
-    priced = _fine_enough(build, epsilon) if precision is None else build(precision=precision)
+    if precision is None:  # rounding should take only a small part of `epsilon`
+        priced = fine_enough(lambda bits: build(precision=bits), epsilon / 20)
+    else:
+        priced = build(precision=precision)
     texts = len(priced.labels)
     estimator = estimator_for(texts, epsilon, phase_bits, estimates)
     if texts * estimator.levels > limits.SEARCH_OUTCOMES:
@@ -109,14 +111,6 @@ def search(
         scan_call_toffolis=each_scan,
         break_even=break_even(epsilon, each_call, each_scan),
     )
-
-
-def _fine_enough(build: Callable[..., Oracle], epsilon: float) -> Oracle:
-    """Each further bit halves the error, which should be a small part of `epsilon`."""
-    found = build()
-    while found.error > epsilon / 20 and found.precision < PRECISIONS[-1]:
-        found = build(precision=min(found.precision + ceil(log2(20 * found.error / epsilon)), PRECISIONS[-1]))
-    return found
 
 
 def _on_aer(build: Callable[..., Oracle], estimator: Estimator, simulator: Simulator) -> GateLevel | None:

@@ -15,7 +15,7 @@ from qdcc.diagnostics import counted, printable
 from qdcc.files import plot_format
 from qdcc.lower.program import no_collection
 from qdcc.options import Target
-from qdcc.oracles.choices import DEFAULT_PRECISION, REPORT, Construction, OracleFormat, file_names
+from qdcc.oracles.choices import REPORT, Construction, OracleFormat, file_names
 
 _COLUMNS = {"toffolis": "Toffolis", "t_gates": "T gates", "rotations": "rotations", "cliffords": "Cliffords"}
 
@@ -25,7 +25,7 @@ _COLUMNS = {"toffolis": "Toffolis", "t_gates": "T gates", "rotations": "rotation
 @click.option("-o", "--output", type=arguments.PATH, metavar="DIR", help="The folder for V, W and oracle.json.")
 @click.option("--task", metavar="NAME", help="The closest or question task, if the file has several.")
 @arguments.angles
-@click.option("--precision", default=DEFAULT_PRECISION, show_default=True, metavar="BITS", help="Of each angle.")
+@click.option("--precision", type=int, metavar="BITS", help="Of each angle (default 12, or more for an error of 0.1).")
 @arguments.choice("--construction", Construction, "cheapest", "The fewest Toffolis, the fewest qubits, or the paper's.")
 @click.option("--max-qubits", type=click.IntRange(1), metavar="N", help="Use up to N qubits.")
 @click.option("--unitary", is_flag=True, help="Uncompute without measurement, so that W can be inverted.")
@@ -79,7 +79,10 @@ def _summarise(report: dict[str, Any]) -> None:
     print(f"{printable(report['task'])}, {counted(len(report['labels']), 'label')}: {report['design']}")
     rows = [row("W", "all", report), *(row("", part, figures) for part, figures in report["parts"].items())]
     print_table(["", "part", *_COLUMNS.values(), "qubits", "error"], [*rows, row("V", "all", report["v"])])
+    with_qram = report["toffolis_with_qram"] + report["precision"] * report["rotations"]
     print(f"W costs {counted(report['priced_toffolis'], 'Toffoli')}, with {report['precision']} for each rotation")
+    print(f"If QRAM did its lookups, as the paper assumes, it would cost {with_qram:,}")
+    print(f"Neither figure charges for its {counted(report['cliffords'], 'Clifford gate')}")
     if device := report.get("device"):
         gates = counted(device["two_qubit_gates"], "two-qubit gate")
         print(f"On {device['name']} it has {gates}, and a fidelity of about {device['fidelity']:.2g}")

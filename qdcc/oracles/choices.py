@@ -10,6 +10,8 @@ OracleFormat = Literal["qasm", "qasm2", "qasm3", "pytket"]
 PRECISIONS = range(2, 33)
 """The bits of an angle. Finer steps would drown in the rounding of floats."""
 DEFAULT_PRECISION = 12
+DEFAULT_ERROR = 0.1
+"""With no precision given, bits are added to the default until the error bound is within this."""
 
 REPORT = "oracle.json"
 

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from math import ceil, log2
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from qdcc.diagnostics import Message, UsageError, counted
-from qdcc.oracles.choices import Construction, OracleFormat, require_precision
+from qdcc.oracles.choices import DEFAULT_PRECISION, PRECISIONS, Construction, OracleFormat, require_precision
 from qdcc.oracles.constructions import Candidate, candidates, given_state, paper_candidate
 from qdcc.oracles.problem import Problem
 from qdcc.oracles.routine import Counts, Routine
@@ -31,6 +32,7 @@ class Point(NamedTuple):
     qubits: int
     toffolis: int
     rotations: int
+    toffolis_with_qram: int
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,7 @@ class Oracle:
     @property
     def toffolis_with_qram(self) -> int:
         """W's Toffolis, if hardware answered its lookups."""
-        return self.w.counts.toffolis - self.w.parts.get("lookups", Counts()).toffolis
+        return _toffolis_with_qram(self.w)
 
     def scores(self) -> dict[str, float]:
         """The scores that V and W give, with their rounded angles."""
@@ -122,7 +124,9 @@ class Oracle:
             ours = tuple(
                 map(_point, _frontier(candidates(self.problem, self.precision, self.w.unitary), self.precision))
             )
-        chosen = Point(self.design, self.w.qubits, self.w.counts.toffolis, self.w.counts.rotations)
+        chosen = Point(
+            self.design, self.w.qubits, self.w.counts.toffolis, self.w.counts.rotations, self.toffolis_with_qram
+        )
         plot(path, ours, paper, chosen, self.precision)
 
 
@@ -168,6 +172,15 @@ def build(
     return Oracle(problem, precision, design.name, v, w, error, errors, once, tuple(map(_point, frontier)), placed)
 
 
+def fine_enough(built_at: Callable[[int], Oracle], error: float) -> Oracle:
+    """The oracle at the default precision, or with as many more bits as bring its bound within `error`."""
+    found = built_at(DEFAULT_PRECISION)
+    while found.error > error and found.precision < PRECISIONS[-1]:
+        more = ceil(log2(found.error / error))  # each bit halves the bound
+        found = built_at(min(found.precision + more, PRECISIONS[-1]))
+    return found
+
+
 def _frontier(found: Iterable[Candidate], precision: int) -> Sequence[Candidate]:
     def cost(candidate: Candidate) -> int:
         return candidate.w.counts.priced(precision)
@@ -180,4 +193,9 @@ def _frontier(found: Iterable[Candidate], precision: int) -> Sequence[Candidate]
 
 
 def _point(candidate: Candidate) -> Point:
-    return Point(candidate.design.name, candidate.w.qubits, candidate.w.counts.toffolis, candidate.w.counts.rotations)
+    design, w = candidate
+    return Point(design.name, w.qubits, w.counts.toffolis, w.counts.rotations, _toffolis_with_qram(w))
+
+
+def _toffolis_with_qram(w: Routine) -> int:
+    return w.counts.toffolis - w.parts.get("lookups", Counts()).toffolis

@@ -138,6 +138,15 @@ def test_the_table_names_each_part(capsys):
     status, out, _ = run_command(capsys, "oracle", EXAMPLE, *ANGLES, "--construction", "paper")
     assert status == 0
     assert all(word in out for word in ("nearest, 4 labels", "lookups", "routing", "boxes", "T gates"))
+    w = qdcc.oracle(EXAMPLE, random_weights=1, construction="paper").w
+    assert f"it would cost {w.counts.priced(12) - w.parts['lookups'].toffolis:,}\n" in out
+
+
+def test_the_default_precision_keeps_the_error_small():
+    program = qdcc.loads(corpus_source(4, 3, 40, 9, seed=1))
+    default, fixed = (qdcc.oracle(program, random_weights=1, construction="paper", precision=p) for p in (None, 12))
+    assert 0.025 < default.error <= 0.1 < fixed.error
+    assert (default.precision > 12, qdcc.oracle(EXAMPLE, random_weights=1).precision) == (True, 12)
 
 
 @pytest.mark.parametrize(("precision", "warns"), [(2, True), (12, False)])
