@@ -23,6 +23,7 @@ SECTIONS = (
     "english",
     "editor",
     "oracles",
+    "oracles_speed",
     "search",
 )
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "benchmarks.md"

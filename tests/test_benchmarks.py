@@ -10,6 +10,8 @@ import qdcc
 from benchmarks.__main__ import PAGE, SECTIONS
 from benchmarks.counts import Counts, Operation, quantinuum_counts
 from benchmarks.markdown import with_section
+from benchmarks.oracles import comparisons, with_qram, without_qram
+from benchmarks.oracles_corpora import SIZES
 from benchmarks.peers import light_cone, plain_gates, tuned_pytket, tuned_qiskit
 from benchmarks.process import run_qdcc
 from benchmarks.workloads import (
@@ -78,6 +80,16 @@ def test_a_run_of_one_qubit_gates_is_billed_once_and_not_at_all_if_diagonal() ->
     runs = [Operation("gate", (0,), m) for m in (h, z, h)] + [Operation("gate", (1,), m) for m in (h, h, z)]
     operations = [*runs, Operation("gate", (0, 1)), Operation("gate", (0,), h), Operation("measure", (0,))]
     assert quantinuum_counts(operations) == Counts(2, 1, (2 + 10 + 5 * 3) / 5000)
+
+
+def test_the_paper_is_not_charged_for_lookups_that_it_leaves_to_qram() -> None:
+    paper, ours, *_ = comparisons(SIZES[0])
+    texts, _, boxes, _, precision = SIZES[0]
+    kept = paper.oracle.w.counts.toffolis - boxes * 46 * (texts - 2)  # it has 46 lookups for each box
+    assert with_qram(paper)["Priced"] == f"{kept + precision * paper.oracle.w.counts.rotations:,}"
+    assert float(with_qram(ours)["Times fewer"]) < float(without_qram(ours)["Times fewer"])
+    written_cnots = sum(gate.name == "cx" for gate in ours.oracle.w.gates())
+    assert without_qram(ours)["CNOTs"] == f"{written_cnots:,}"
 
 
 def test_a_failed_process_is_not_taken_for_a_fast_one(tiny: Workload) -> None:
