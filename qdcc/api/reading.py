@@ -12,10 +12,11 @@ from qdcc.english.lexicon import standard_lexicon
 from qdcc.english.parser import Parser
 from qdcc.files import StrPath, read_source, require_apart, write_files
 from qdcc.readers import narratives
+from qdcc.readers.first_words import require_labels
 from qdcc.readers.formats import format_of
 from qdcc.readers.labelled import Request, labelled_program
 from qdcc.readers.lexicon import Lexicon
-from qdcc.readers.options import Columns, Compose, Format, Join, Kind, ParserName
+from qdcc.readers.options import Columns, Compose, Format, Join, Kind, ParserName, Quoting
 from qdcc.readers.rows import topic_key
 from qdcc.readers.vocabulary import declared, extended
 from qdcc.readers.words import plain
@@ -33,6 +34,7 @@ def read(
     lexicon: StrPath | None = None,
     output: StrPath | None = None,
     format: Format | None = None,
+    quoting: Quoting | None = None,
     compose: Compose | None = None,
     kind: Kind | None = None,
     type: str = "s",
@@ -58,14 +60,16 @@ def read(
 
     docs/english.md and docs/reading.md describe the options. `output` only says where the program will be kept, so
     that its paths work from there. Nothing is written but the `vocabulary` file. `warn` is given any warnings.
+    If anything was left out, the last of them counts it, and so does a comment at the end of the program.
     """
     for name, value, choices in (
         *(("format", format, Format), ("compose", compose, Compose), ("kind", kind, Kind)),
-        *(("join", join, Join), ("parser", parser, ParserName)),
+        *(("join", join, Join), ("parser", parser, ParserName), ("quoting", quoting, Quoting)),
     ):
         if value is not None:
             require_choice(name, value, choices)
     columns = Columns((text,) if isinstance(text, str) else tuple(text), label, weights, referent, pronoun, question)
+    columns = columns._replace(quoting=quoting)
     settings = {"ansatz": ansatz, "qubits": _qubits(qubits), "join": join, "sentence_weights": "learnt" * learn_weights}
     model = {name: value for name, value in settings.items() if value}
     folder = Path(output).parent if output else Path()
@@ -78,7 +82,7 @@ def read(
         require_apart(output, [*files, lexicon, vocabulary])
         require_apart(vocabulary, [*files, lexicon])
         if columns.given and not format and len(files) == 1:
-            format = format_of(read_source(files[0]), may_be_prose=True)
+            format = format_of(read_source(files[0]), may_be_prose=True, topics=_topics(topics))
         _refuse({_NO_COLUMNS: columns.given and format in ("story", "babi", "text")})
         words = WordLists(read_source(lexicon)) if lexicon else standard_lexicon()
         reading = narratives.Request(
@@ -86,10 +90,11 @@ def read(
         )
         return _assembled(narratives.narrative(Path(file), files, reading), vocabulary, folder, warn)
 
-    english = {"question": question, "vocabulary": vocabulary, "parser": parser, "skip-unread": skip_unread}
+    english: dict[str, object] = {"question": question, "vocabulary": vocabulary, "parser": parser}
     english |= {f"format {format}": format in ("story", "babi"), "lexicon FILE.toml": lexicon and not has_types}
     _refuse({f"`--{name}` does not go with a .qdc lexicon or `--compose`": on for name, on in english.items()})
     data, compose = read_source(file), compose or "grammar"
+    is_guessed = format is None
     format = format or format_of(data, may_be_prose=False)
     is_typed = compose in ("grammar", "circuit")
     conflicts = {
@@ -105,8 +110,15 @@ def read(
     }
     _refuse(conflicts)
     use = _use("lexicon", lexicon, folder) if lexicon else ""
-    request = Request(format, columns, absolute, compose, kind, fix_referent, _goal(type), _topics(topics), model, use)
-    return labelled_program(data, Lexicon(read_source(lexicon) if lexicon else Source("", "")), request)
+    goal, names = _goal(type), _topics(topics)
+    typed_words = Lexicon(read_source(lexicon) if lexicon else Source("", ""))
+    if format == "text" and not (names or typed_words.topics):
+        require_labels(data, typed_words.find if lexicon else None, is_declared=not is_guessed)
+    request = Request(format, columns, absolute, compose, kind, fix_referent, goal, names, model, use, skip_unread)
+    source, warnings = labelled_program(data, typed_words, request)
+    if warn and warnings:
+        warn(warnings)
+    return source
 
 
 def _refuse(conflicts: Mapping[str, object]) -> None:

@@ -9,7 +9,7 @@ import qdcc
 from qdcc.cli import arguments
 from qdcc.cli.output import complain, deliver_source
 from qdcc.files import require_apart
-from qdcc.readers.options import Compose, Format, Join, Kind, ParserName
+from qdcc.readers.options import Compose, Format, Join, Kind, ParserName, Quoting
 
 
 @click.command()
@@ -19,9 +19,10 @@ from qdcc.readers.options import Compose, Format, Join, Kind, ParserName
 )
 @click.option("-o", "--output", type=arguments.PATH, metavar="FILE", help="Where to write, if not standard output.")
 @arguments.choice("--format", Format, None, "By default, what the file's ending or its lines show.")
+@arguments.choice("--quoting", Quoting, None, "Whether a table's quotes enclose cells (csv), or are text (none).")
 @click.option("--vocabulary", type=arguments.PATH, metavar="FILE", help="Declare words in this shared .qdc file.")
 @arguments.choice("--parser", ParserName, None, "For English: the built-in grammar (default), or spaCy for open text.")
-@click.option("--skip-unread", is_flag=True, help="Keep a sentence that cannot be read as a comment, and warn.")
+@click.option("--skip-unread", is_flag=True, help="Leave out sentences and rows that cannot be read, and count them.")
 @arguments.choice("--compose", Compose, None, "How words combine (default circuit, or with a .qdc lexicon grammar).")
 @arguments.choice("--kind", Kind, None, "The task for each row. By default, the one that fits it.")
 @click.option("--type", metavar="TYPE", default="s", show_default=True, help="What each sentence proves.")

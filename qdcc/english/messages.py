@@ -25,7 +25,7 @@ NO_CANDIDATES = Message(
     severity="warning",
 )
 ONE_CANDIDATE = Message(
-    "only `{noun}` could answer this question, so any model gets it right",
+    "only `{noun}` could answer this question, so its task has no label, and counts in no accuracy",
     help="give the story more nouns, or read it together with other questions of its kind",
     severity="warning",
 )

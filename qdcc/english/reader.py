@@ -24,12 +24,14 @@ class Passage(NamedTuple):
 
     text: str
     span: Span
-    """Where messages point. They point at single words if the file has the text just as it is here."""
+    """Where messages point. They point at single words if there are `offsets`."""
     answer: str | None = None
     """To the question that ends it."""
     is_title: bool = False
     may_be_title: bool = False
     """It is one if it is only a noun phrase."""
+    offsets: Sequence[int] = ()
+    """Where in the span each character of the text is, and then its end. Empty if the span has another spelling."""
 
 
 class Sentence(NamedTuple):
@@ -57,11 +59,11 @@ class _Piece(NamedTuple):
         return self.passage.text[self.tokens[0].start : self.tokens[-1].end]
 
     def span(self, position: int | None = None) -> Span:
-        source, start, end = self.passage.span
-        if end - start != len(self.passage.text):
+        (source, start, _), offsets = self.passage.span, self.passage.offsets
+        if not offsets:
             return self.passage.span
         tokens = self.tokens if position is None else self.tokens[position:][:1] or self.tokens[-1:]
-        return Span(source, start + tokens[0].start, start + tokens[-1].end)
+        return Span(source, start + offsets[tokens[0].start], start + offsets[tokens[-1].end])
 
 
 class Reader:

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from qdcc.diagnostics import printable
 
-_TITLES = "Mr|Mrs|Ms|Mx|Dr|Prof|St|Mt|Capt|Sgt|Lt|Col|Gen|Rev|Fr"
+TITLES = "Mr|Mrs|Ms|Mx|Dr|Prof|St|Mt|Capt|Sgt|Lt|Col|Gen|Rev|Fr"
 # These may also end a sentence, and do so before a capital.
 _SHORTENED = r"(?:[A-Za-z]\.){2,}|(?:etc|Jr|Sr|Inc|Ltd|Co|vs|approx)\."
-_ABBREVIATION = rf"(?:{_TITLES}|{_TITLES.upper()}|[A-HJ-Z])\."
+_ABBREVIATION = rf"(?:{TITLES}|{TITLES.upper()}|[A-HJ-Z])\."
 _SAME = {
     **dict.fromkeys("‘’‚ʼ`´", "'"),
     **dict.fromkeys("“”„«»", '"'),

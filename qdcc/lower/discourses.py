@@ -60,7 +60,8 @@ class DiscourseTask:
         sums = [sum(weights.words[word.key][0] for word in part.saliences) if weights else 0.0 for part in self.parts]
         top = max(total for total, part in zip(sums, self.parts, strict=True) if part.weight)
         raw = [part.weight and part.weight * exp(total - top) for total, part in zip(sums, self.parts, strict=True)]
-        return Scoring(self.labels, names, self.outcomes, tuple(weight / sum(raw) for weight in raw))
+        whole = sum(raw)
+        return Scoring(self.labels, names, self.outcomes, tuple(weight / whole for weight in raw))
 
 
 def lower_discourse(task: CheckedDiscourse, lexicon: Lexicon) -> DiscourseTask:

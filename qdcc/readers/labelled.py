@@ -3,14 +3,16 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from qdcc.diagnostics import QdccError, Report, Source, Span, spelled
+from qdcc.diagnostics import Diagnostic, QdccError, Report, Source, Span, spelled
 from qdcc.readers import discourses, layout, messages
 from qdcc.readers.circuits import as_circuit
+from qdcc.readers.left_out import closing_comment, closing_count, skipped, unread_comment
 from qdcc.readers.lexicon import Lexicon
 from qdcc.readers.options import Columns, Compose, Format, Kind
 from qdcc.readers.parsing import Parser
 from qdcc.readers.records import records
 from qdcc.readers.rows import Row, row_of, topic_key, topics_of
+from qdcc.readers.words import IsWord
 from qdcc.sllm.formulas import Atom, Formula, wires_of
 
 
@@ -26,39 +28,47 @@ class Request(NamedTuple):
     model: dict[str, str]
     use: str
     """The declaration that brings in the lexicon, if there is one."""
+    skips_unread: bool
 
 
-def labelled_program(data: Source, lexicon: Lexicon, request: Request) -> str:
-    """Raises `QdccError` with every row that cannot be read."""
+def labelled_program(data: Source, lexicon: Lexicon, request: Request) -> tuple[str, list[Diagnostic]]:
+    """The source and its warnings. Raises `QdccError` with every row that cannot be read."""
     report = Report()
-    rows, notes = _rows(data, request, report)
+    rows, notes = _rows(data, request, lexicon.find if lexicon.words else None, report)
     kind = request.kind or ("discourse" if request.fix_referent else None)
     if not kind and request.compose == "grammar" and any(row.referent for row in rows):
         kind = "resolve"
     topics = {} if kind == "resolve" else topics_of(rows, request.topics or lexicon.topics, report)
     writer = _Writer(lexicon, request, kind, topics)
-    tasks = []
+    tasks: list[layout.Task] = []
+    bodies: list[str] = []
     for number, row in enumerate(rows, 1):
         try:
             tasks.append(writer.task(row, number))
+            bodies.append(layout.comment(row.original) + tasks[-1].source)
         except QdccError as error:
-            report.add(*error.diagnostics)
-    if faults := report.sorted():
-        raise QdccError(faults)
+            report.add(*(map(skipped, error.diagnostics) if request.skips_unread else error.diagnostics))
+            bodies.append(unread_comment(row.original))
+    if any(diagnostic.is_error for diagnostic in report.sorted()):
+        raise QdccError(report.sorted())
     if not tasks:
-        raise messages.NO_ROWS.error(path=data.name)
+        raise QdccError(
+            [*report.sorted(), (messages.NOTHING_READ if rows else messages.NO_ROWS).at(None, path=data.name)]
+        )
 
     head = _model(request, lexicon, len(topics))
     if topics and request.compose != "circuit":
         head += f"topics {', '.join(map(spelled, topics.values()))}\n"
-    # Every row has its reading by now. One of them is enough to show whether the model fits.
-    lexicon.try_with(head + layout.declarations(tasks[0].needs) + tasks[0].source)
+    # Every row has its reading by now. The longest shows whether the model fits, and whether any row is past a limit.
+    longest = max(tasks, key=lambda task: len(task.source.split()))
+    lexicon.try_with(head + layout.declarations(longest.needs) + longest.source)
     vocabulary = layout.declarations(frozenset().union(*(task.needs for task in tasks)))
-    bodies = (layout.comment(row.original) + task.source for row, task in zip(rows, tasks, strict=True))
-    return "\n".join(filter(None, [layout.comment(notes), request.use + head, vocabulary, *bodies]))
+    count = closing_count(row=(len(rows) - len(tasks), len(rows)))
+    parts = [layout.comment(notes), request.use + head, vocabulary, *bodies, closing_comment(count)]
+    return "\n".join(filter(None, parts)), [*report.sorted(), *count]
 
 
-def _rows(data: Source, request: Request, report: Report) -> tuple[list[Row], list[str]]:
+def _rows(data: Source, request: Request, is_word: IsWord | None, report: Report) -> tuple[list[Row], list[str]]:
     """Also a note of each line that is not data, so that none is lost."""
     rows, notes = [], []
     for record in records(data, request.format, request.columns, report):
@@ -66,7 +76,7 @@ def _rows(data: Source, request: Request, report: Report) -> tuple[list[Row], li
             notes.append(f"Line {data.position(record.start)[0]} is not data: {data.text[record.start : record.end]}")
             continue
         try:
-            rows.append(row_of(record, request.absolute))
+            rows.append(row_of(record, request.absolute, is_word))
         except QdccError as error:
             report.add(*error.diagnostics)
     return rows, notes
@@ -87,6 +97,8 @@ class _Writer:
         self._parser = Parser(lexicon, request.goal)
 
     def task(self, row: Row, number: int) -> layout.Task:
+        if not row.parts:
+            raise messages.NO_WORDS.error(row.span)
         compose, goal, is_fixed = self._request.compose, self._request.goal, self._request.fix_referent
         label = self._topics.get(topic_key(row.label), row.label)
         kind = self._kind or ("bag" if len(row.parts) > 1 else "discourse")

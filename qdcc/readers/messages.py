@@ -19,6 +19,39 @@ NO_HEADER = Message(
     help="choose them with `--label` and `--text`: by name, or by number if there is no header",
 )
 BAD_ROW = Message("cannot read this row: {cause}")
+NO_WORDS = Message("cannot read this row: its text has no words", help="mend it, or leave it out with `--skip-unread`")
+BAD_QUOTES = Message(
+    "cannot read this row: {cause}",
+    help='put a cell with a `"` in quotes, and double each `"` inside it; if no cell is quoted, give `--quoting none`',
+)
+SWALLOWED_ROWS = Message(
+    "the quotes in this row enclose {lines}, which may be one cell or rows of their own",
+    help="give `--quoting csv` if they are one cell, or `--quoting none` if quotation marks are part of the text",
+)
+MAYBE_LABELS = Message(
+    "the first word of each line of `{path}` may be a label, or part of its text",
+    note="the lines start with {words}",
+    help="if they are labels, name them with `--topics`{declare}; "
+    "if not, start each line with a label and a tab{otherwise}",
+)
+MAYBE_LABEL = Message(
+    "`{word}` is unlike the other labels, so this may be a title or a line with no label",
+    help="mend or delete the line, or name all the topics with `--topics`; a label of several words needs a table",
+)
+LABEL_LAST = Message(
+    "the lines of `{path}` seem to end in their labels, where plain text starts with them",
+    help="read it as a table, with `--format tsv --text 1 --label 2`",
+)
+BABI_OR_LABELS = Message(
+    "the numbers that start the lines of `{path}` may be labels, or may count the lines of stories",
+    help="give `--format text` if they are labels, or else `--format babi`",
+)
+EMPTY_STORY = Message(
+    "this text states nothing, so a task about it would be a guess",
+    help="mend or delete it, or leave it out with `--skip-unread`",
+)
+NOTHING_READ = Message("nothing in `{path}` could be read")
+LEFT_OUT = Message("left out {counts}", note="each is a comment that starts with `NOT READ`", severity="warning")
 NO_COLUMN = Message("there is no column {wanted}", note="the columns are {known}", help="choose one with `--{option}`")
 SEVERAL_COLUMNS = Message("the {option} could be in any of the columns {found}", help="keep one, or give `--{option}`")
 BAD_WEIGHT = Message(

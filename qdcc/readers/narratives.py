@@ -13,7 +13,9 @@ from qdcc.english.reader import Reader, Reading
 from qdcc.files import UNREADABLE, read_source
 from qdcc.lower.program import load_program
 from qdcc.readers import layout, messages
+from qdcc.readers.first_words import require_labels
 from qdcc.readers.formats import ENDINGS, format_of
+from qdcc.readers.left_out import closing_comment, closing_count, skipped, unread_comment
 from qdcc.readers.options import Columns, Format
 from qdcc.readers.rows import topic_key, topics_of
 from qdcc.readers.stories import Story, stories_of
@@ -68,7 +70,9 @@ def narrative(path: Path, files: Sequence[Path], request: Request) -> Narrative:
     stories, folders = list[Story](), list[str]()
     for file in files:
         source = read_source(file)
-        format = request.format or format_of(source, may_be_prose=True)
+        format = request.format or format_of(source, may_be_prose=True, topics=request.topics)
+        if request.format == "text" and not request.topics:
+            require_labels(source, is_declared=True)
         found = list(stories_of(source, format, request.columns, report, notes))
         stories += found
         folders += [plain("".join(file.relative_to(path).parts[:-1][:1]))] * len(found)
@@ -85,11 +89,22 @@ def narrative(path: Path, files: Sequence[Path], request: Request) -> Narrative:
         labels = [topics[topic_key(folder)] for folder in folders]
 
     writer = Writer(readings, topics.values(), report)
-    tasks = [
-        part for s, r, label in zip(stories, readings, labels, strict=True) for part in writer.story(s.name, r, label)
-    ]
+    tasks: list[str] = []
+    empty = 0
+    for story, reading, label in zip(stories, readings, labels, strict=True):
+        if (story.is_row or label is not None) and _is_empty(story, reading, label):
+            empty += 1
+            tasks.append(unread_comment(passage.text for passage in story.passages))
+            # A sentence that was not read has its own message.
+            if not any(sentence.is_unread for sentence in reading.sentences):
+                fault = messages.EMPTY_STORY.at(story.row.span if story.row else story.passages[0].span)
+                report.add(skipped(fault) if request.skips_unread else fault)
+        else:
+            tasks += writer.story(story.name, reading, label)
     if any(diagnostic.is_error for diagnostic in report.sorted()):
         raise QdccError(report.sorted())
+    if stories and empty == len(stories):
+        raise QdccError([*report.sorted(), messages.NOTHING_READ.at(None, path=path)])
     if not any(sentence.meaning or sentence.is_unread for reading in readings for sentence in reading.sentences):
         raise messages.NO_SENTENCES.error(path=path)
 
@@ -98,8 +113,21 @@ def narrative(path: Path, files: Sequence[Path], request: Request) -> Narrative:
         settings.setdefault("qubits", str((len(topics) - 1).bit_length()))
     if model := layout.model(settings):
         load_program(Source("<output>", model))
-    skipped = (f"Line {s.source.position(s.start)[0]} is not data: {s.source.text[s.start : s.end]}" for s in notes)
-    return Narrative(layout.comment(skipped), model, writer.vocabulary(), tasks, report.sorted())
+    sentences = [s for reading in readings for s in reading.sentences if s.meaning or s.is_unread]
+    unread = sum(sentence.is_unread for sentence in sentences) + writer.left_out
+    thing = "row" if any(story.is_row for story in stories) else "text"
+    count = closing_count(**{thing: (empty, len(stories))}, sentence=(unread, len(sentences)))
+    titles = (f"Line {s.source.position(s.start)[0]} is not data: {s.source.text[s.start : s.end]}" for s in notes)
+    tasks.append(closing_comment(count))
+    return Narrative(layout.comment(titles), model, writer.vocabulary(), tasks, (*report.sorted(), *count))
+
+
+def _is_empty(story: Story, reading: Reading, label: str | None) -> bool:
+    """Whether a row's task would have nothing to go on, or nothing to ask."""
+    meanings = [sentence.meaning for sentence in reading.sentences if sentence.meaning]
+    if label is None and story.passages[-1].answer is not None and reading.sentences[-1].is_unread:
+        return True
+    return not any(meaning.block and not meaning.asks for meaning in meanings)
 
 
 def _has_answers(readings: Sequence[Reading]) -> bool:

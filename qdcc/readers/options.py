@@ -7,6 +7,7 @@ Format = Literal["story", "babi", "text", "csv", "tsv", "jsonl"]
 Compose = Literal["grammar", "spiders", "sequence", "circuit"]
 Kind = Literal["discourse", "bag", "resolve"]
 ParserName = Literal["grammar", "spacy"]
+Quoting = Literal["csv", "none"]
 Join = Literal["spider", "box"]
 
 
@@ -22,6 +23,8 @@ class Columns(NamedTuple):
     """A column, or a question with columns in braces: `Is {who} happy?`."""
     is_story: bool = False
     """Whether a row may have a question, and needs no label."""
+    quoting: Quoting | None = None
+    """Whether a table's `"` enclose cells, or are text. By default the table must show which."""
 
     @property
     def given(self) -> list[str]:

@@ -1,16 +1,14 @@
 """Cutting a data file into records, and finding their columns."""
 
-import csv
 import json
 import re
 from collections.abc import Iterator, Sequence
-from io import StringIO
-from itertools import accumulate
 from typing import NamedTuple
 
 from qdcc.diagnostics import QdccError, Report, Source, Span, counted, listed
 from qdcc.readers import messages
-from qdcc.readers.options import Columns, Format
+from qdcc.readers.options import Columns, Format, Quoting
+from qdcc.readers.tables import Line, Table, lines_of, shows_quoting, swallowing
 
 _LABELS = ("label", "topic", "class", "category")
 _TEXTS = ("text", "sentence", "sentences")
@@ -45,12 +43,17 @@ def records(source: Source, format: Format, columns: Columns, report: Report) ->
             elif format == "jsonl":
                 yield _json_record(span, line[0], columns)
             else:
-                label, text = re.split(r"\s*[,;:|]\s*|\s+|$", line[0], maxsplit=1)
-                is_header = is_first and _is_header([label, text], columns)
+                label, text = label_and_text(line[0])
+                is_title = is_first and is_header([label, text], columns)
                 is_first = False
-                yield span if is_header else Record(span, (text,), label)
+                yield span if is_title else Record(span, (text,), label)
         except QdccError as error:
             report.add(*error.diagnostics)
+
+
+def label_and_text(line: str) -> tuple[str, str]:
+    label, text = re.split(r"\s*[,;:|]\s*|\s+|$", line, maxsplit=1)
+    return label, text
 
 
 def _json_record(span: Span, line: str, columns: Columns) -> Record:
@@ -69,53 +72,66 @@ def _json_record(span: Span, line: str, columns: Columns) -> Record:
 
 
 def _table(source: Source, format: Format, columns: Columns, report: Report) -> Iterator[Record | Span]:
-    """The header is the first row that names the columns, and it shows the delimiter."""
-    given = [name for option in columns.given for name in _FIELD.findall(option) or [option]]
-    is_numbered = bool(columns.text) and all(re.fullmatch("[1-9][0-9]{0,3}", name) for name in given)
-    for delimiter in "\t,;|" if format == "tsv" else ",;\t|":
-        faults = Report()
-        rows = list(_cells(source, delimiter, faults))
-        if is_numbered:
-            header = [str(number + 1) for number in range(len(rows[0][1]))] if rows else []
-            start = 0 if len(header) >= max(map(int, given)) else None
-        else:
-            start = next((index + 1 for index, (_, cells) in enumerate(rows) if _is_header(cells, columns)), None)
-            header = rows[start - 1][1] if start else []
-        if start is not None:
-            break
-    else:
+    delimiters = "\t,;|" if format == "tsv" else ",;\t|"
+    tables = filter(None, (_as_quoted(source, delimiter, columns) for delimiter in delimiters))
+    # A header shows the delimiter. With none, the right one is that under which the most rows fit.
+    table = min(tables, key=_misfits, default=None) if _is_numbered(columns) else next(tables, None)
+    if not table:
         label, text = [columns.label] if columns.label else _LABELS, columns.text or _TEXTS
         raise messages.NO_HEADER.error(path=source.name, label=listed(label), text=listed(text))
-    report.add(*faults.sorted())
-    places = _places(header, columns, rows[max(0, start - 1)][0])
-    width = 1 + max(index for index, name in enumerate(header) if name.strip())
-    for span, cells in rows[: max(0, start - 1)]:
-        if all(cell.strip() for cell in cells) and len(cells) >= width:
-            report.add(messages.BAD_ROW.at(span, cause="it fills every column, but stands above the header"))
-        yield span
-    for span, cells in rows[start:]:
-        if len(cells) < width or "".join(cells[width:]).strip():
-            report.add(
-                messages.BAD_ROW.at(span, cause=f"it has {counted(len(cells), 'cell')}, where {width} are expected")
-            )
-        elif cells == header:
-            yield span
-        else:
-            yield _record(span, cells, places)
+    report.add(*table.faults())
+    places = _places(table.header.cells, columns, table.header.span)
+    yield from (title.span for title in table.titles)
+    for row in filter(table.fits, table.rows):
+        yield row.span if row.cells == table.header.cells else _record(row.span, row.cells, places)
 
 
-def _cells(source: Source, delimiter: str, report: Report) -> Iterator[tuple[Span, list[str]]]:
-    lines = StringIO(source.text).readlines()
-    starts = [0, *accumulate(map(len, lines))]
-    # Strict, since a quote that is left open would swallow the rows after it.
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
-    while (first := reader.line_num) < len(lines):
-        try:
-            if "".join(cells := next(reader)).strip():
-                yield Span(source, starts[first], starts[reader.line_num]), cells
-        except csv.Error as error:
-            hint = 'put a cell with a `"` in quotes, and double each `"` inside it'
-            report.add(messages.BAD_ROW.at(Span(source, starts[first], starts[first + 1]), cause=error, hint=hint))
+def _as_quoted(source: Source, delimiter: str, columns: Columns) -> Table | None:
+    """Commas need quotes. Between tabs some programs write them, and others leave each `"` as text."""
+    if columns.quoting or '"' not in source.text:
+        return _headed(source, delimiter, columns.quoting or "csv", columns)
+    quoted = _headed(source, delimiter, "csv", columns)
+    literal = _headed(source, delimiter, "none", columns) if delimiter == "\t" else None
+    if not quoted or (literal and _misfits(literal) < _misfits(quoted)):
+        return literal
+    _, (label_column, *_), _ = _places(quoted.header.cells, columns, quoted.header.span)
+    doubtful = swallowing(quoted, label_column)
+    if not any(doubtful):
+        return quoted
+    if shows_quoting(quoted, doubtful):
+        suspects = doubtful.likely
+    elif literal and doubtful.likely and not _misfits(literal):
+        return literal
+    else:
+        suspects = doubtful.likely + doubtful.possible
+    faults = [messages.SWALLOWED_ROWS.at(row.span, lines=counted(row.text.count("\n") + 1, "line")) for row in suspects]
+    if faults:
+        raise QdccError(faults)
+    return quoted
+
+
+def _misfits(table: Table) -> int:
+    return len(table.faults())
+
+
+def _headed(source: Source, delimiter: str, quoting: Quoting, columns: Columns) -> Table | None:
+    """The header is the first row that names the columns."""
+    rows, broken = lines_of(source, delimiter, quoting)
+    if not _is_numbered(columns):
+        at = next((index for index, row in enumerate(rows) if is_header(row.cells, columns)), None)
+        return None if at is None else Table(delimiter, rows[:at], rows[at], rows[at + 1 :], broken)
+    if not rows or len(rows[0].cells) < max(map(int, _given(columns))):
+        return None
+    numbers = [str(number) for number in range(1, len(rows[0].cells) + 1)]
+    return Table(delimiter, [], Line(rows[0].span, numbers), rows, broken)
+
+
+def _given(columns: Columns) -> list[str]:
+    return [name for option in columns.given for name in _FIELD.findall(option) or [option]]
+
+
+def _is_numbered(columns: Columns) -> bool:
+    return bool(columns.text) and all(re.fullmatch("[1-9][0-9]{0,3}", name) for name in _given(columns))
 
 
 def _named(header: Sequence[str], names: Sequence[str]) -> list[int]:
@@ -129,7 +145,7 @@ def _numbered(header: Sequence[str]) -> list[int]:
     return [index for _, index in sorted((int(match[1]), index) for match, index in found if match)]
 
 
-def _is_header(cells: Sequence[str], columns: Columns) -> bool:
+def is_header(cells: Sequence[str], columns: Columns) -> bool:
     labels = [columns.label] if columns.label else [*_LABELS, columns.referent or "referent"]
     has_label = _named(cells, labels) or (columns.is_story and not columns.label)
     return bool(has_label and (_named(cells, columns.text or _usual_texts(cells, columns)) or _numbered(cells)))

@@ -9,6 +9,7 @@ from qdcc.diagnostics import QdccError, Report, Source, Span
 from qdcc.english.reader import Passage
 from qdcc.readers import messages
 from qdcc.readers.formats import BABI_LINE
+from qdcc.readers.markup import unmarked
 from qdcc.readers.options import Columns, Format
 from qdcc.readers.records import records
 from qdcc.readers.rows import Row, row_of
@@ -23,6 +24,7 @@ class Story(NamedTuple):
     passages: list[Passage]
     row: Row | None = None
     """Its label and its place, if it has a topic."""
+    is_row: bool = False
 
 
 def stories_of(source: Source, format: Format, columns: Columns, report: Report, notes: list[Span]) -> Iterator[Story]:
@@ -31,7 +33,7 @@ def stories_of(source: Source, format: Format, columns: Columns, report: Report,
         found = list(_prose(source) if format == "story" else _babi(source, report))
         stem = "story" if format == "babi" else Path(source.name).stem
         for number, passages in enumerate(found, 1):
-            yield Story(stem if len(found) == 1 else f"{stem}{number}", passages)
+            yield Story(stem if len(found) == 1 else f"{stem}{number}", list(map(_without_markup, passages)))
         return
     number = 0
     for record in records(source, format, columns, report):
@@ -49,12 +51,20 @@ def stories_of(source: Source, format: Format, columns: Columns, report: Report,
         passages = [_cell(text, row.span) for text in row.original]
         if record.question is not None:
             passages.append(_cell(record.question, row.span)._replace(answer=row.label))
-        yield Story(f"story{number}", passages, row if record.label is not None and record.question is None else None)
+        has_topic = record.label is not None and record.question is None
+        passages = list(map(_without_markup, passages or [Passage("", row.span)]))
+        yield Story(f"story{number}", passages, row if has_topic else None, is_row=True)
+
+
+def _without_markup(passage: Passage) -> Passage:
+    text, offsets = unmarked(passage.text)
+    is_as_in_file = passage.span.end - passage.span.start == len(passage.text)
+    return passage._replace(text=text, offsets=offsets if is_as_in_file else ())
 
 
 def _cell(text: str, row: Span) -> Passage:
     start = row.source.text.find(text, row.start, row.end)
-    return Passage(text, row if start < 0 else Span(row.source, start, start + len(text)))
+    return Passage(text, row if start < 0 or not text else Span(row.source, start, start + len(text)))
 
 
 def _babi(source: Source, report: Report) -> Iterator[list[Passage]]:

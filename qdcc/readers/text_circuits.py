@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import islice
 
 from qdcc.diagnostics import Report, spelled
 from qdcc.english import messages
@@ -28,6 +29,8 @@ class Writer:
         self._blocks: set[Block] = set()
         self._stories: Counter[str] = Counter()
         self._texts: set[str] = set()
+        self.left_out = 0
+        """The questions that have no task, since nothing before them was read or nothing could answer them."""
         self._answers: dict[str | None, Counter[str]] = {}
         for sentence in (sentence for reading in readings for sentence in reading.sentences):
             if sentence.meaning:
@@ -57,11 +60,18 @@ class Writer:
         count = sum(1 for sentence in sentences if sentence.meaning and sentence.meaning.asks)
         lines: list[str] = []
         text, told, asked, parts = "", list[Statement](), 0, 0
+        has_gaps = False
         for sentence in sentences:
             if not sentence.meaning or not sentence.meaning.asks:
                 block = sentence.meaning.block if sentence.meaning else ()
                 lines += _comments(sentence) + self._lines(block)
                 told += block
+                has_gaps |= sentence.is_unread and not sentence.text.endswith("?")
+                continue
+            if has_gaps and not told:
+                asked += 1
+                self.left_out += 1
+                lines += _comments(sentence._replace(is_unread=True))
                 continue
             if lines or not text:
                 parts += 1
@@ -71,8 +81,11 @@ class Writer:
             asked += 1
             heading = f"question {spelled(f'{name}_q{asked}')} about {text}"
             if answers := self._choices(sentence, sentence.meaning):
-                yield "\n".join([*_comments(sentence), self._question(heading, answers, sentence.answer)])
+                # Any model would pick an only answer, so it must not count as a right one.
+                expected = sentence.answer if len(answers) > 1 else None
+                yield "\n".join([*_comments(sentence), self._question(heading, answers, expected)])
             else:
+                self.left_out += 1
                 lines = _comments(sentence._replace(is_unread=True))
         if text and topic is None and all(line.startswith("#") for line in lines):
             yield "".join(f"{line}\n" for line in lines)
@@ -95,6 +108,8 @@ class Writer:
         shared = given.keys() - wires_of(meaning.block) if is_closed else ()
         labels = sorted({*meaning.candidates, *shared, *filter(None, [sentence.answer])})
         labels = labels if len(labels) > 1 else sorted({*labels, *meaning.others})
+        if labels == [sentence.answer]:  # what other questions were answered with makes it a choice
+            labels = sorted({*labels, *islice((a for a in given if a not in wires_of(meaning.block)), _CLOSED_SET)})
         if not labels:
             self._report.add(messages.NO_CANDIDATES.at(sentence.span))
         elif labels == [sentence.answer]:

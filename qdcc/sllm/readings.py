@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 from qdcc import limits
 from qdcc.diagnostics import listed
+from qdcc.sllm.chains import SAMPLE, is_long_chain, stretched
 from qdcc.sllm.formulas import Formula, wires_of
 from qdcc.sllm.leftovers import Failure as Failure
 from qdcc.sllm.leftovers import left_over
@@ -81,6 +82,10 @@ _Parses = tuple[tuple[Link, ...], ...]
 @lru_cache(maxsize=4096)
 def _parses(words: _Words, goal: Formula, most: int, steps: int) -> tuple[_Parses, int]:
     """Also the steps taken, so that a search ends in the same way whatever is in the cache."""
+    if is_long_chain(words, goal):
+        samples, taken = _parses(words[:SAMPLE], goal, 2, steps)
+        if len(samples) == 1 and (links := stretched(samples[0], len(words))):
+            return (links,), taken
     budget = Budget(steps)
     found = parse(words, goal, most=most, budget=budget)
     return tuple(tuple(sorted(derivation.links)) for derivation in found.derivations), steps - budget.left
@@ -100,7 +105,7 @@ class _Choice(NamedTuple):
     uses: tuple[tuple[Use, ...], ...]
     """For each token of its sentence, the uses still open."""
     roles: tuple[int, ...]
-    """The same in short: the choices so far in this sentence."""
+    """The same in short: the choices so far in this sentence, at the tokens that had one."""
     sources: tuple[int, ...]
     stores: tuple[_Store, ...]
 
@@ -199,21 +204,23 @@ class _Discourse:
         return tuple(spare), tuple(store.kind for store in stores if store.token in self._claims)
 
     def _choices(self, token: int, before: _Choice, generous: bool) -> Iterator[_Choice]:
-        position = len(before.roles)
+        position = token - self._sentence_of[token].start
         roles: dict[Role, tuple[Use, ...]] = {}
         # To offer copies closes no door, so it comes first.
         for use in sorted(before.uses[position], key=lambda use: not use.role.offers):
             role = Role(None, use.role.asks) if generous else use.role
             roles[role] = (*roles.get(role, ()), use)
         for number, (role, alike) in enumerate(roles.items()):
-            uses = (*before.uses[:position], alike, *before.uses[position + 1 :])
-            if len(roles) > 1 and not self._parse(uses, 1):
-                continue
+            uses, chosen = before.uses, before.roles
+            if len(roles) > 1:
+                uses, chosen = (*uses[:position], alike, *uses[position + 1 :]), (*chosen, number)
+                if not self._parse(uses, 1):
+                    continue
             spare = self._k0 - 1 - self._claims[token]
             offers = dict.fromkeys(use.role.offers for use in alike)
             stores = before.stores + tuple(_Store(token, self._kinds.index(kind), spare) for kind in offers if kind)
             for sources, left in self._taken(token, role.asks, self._tokens[token].antecedent, stores):
-                yield _Choice(uses, (*before.roles, number), sources, left)
+                yield _Choice(uses, chosen, sources, left)
 
     def _taken(
         self, taker: int, asks: tuple[Formula, ...], fixed: int | None, stores: tuple[_Store, ...]

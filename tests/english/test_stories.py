@@ -55,7 +55,8 @@ def test_every_unread_sentence_is_reported_or_kept(read, faults):
     source = read(content, skip_unread=True, warn=warnings.extend)
     assert "  # NOT READ: Bob of the the barn.\n" in source
     assert "sing(Eve)" in source
-    assert len(warnings) == 3
+    assert len(warnings) == 4
+    assert warnings[-1].title == "left out 3 of 5 sentences"
 
 
 def test_a_question_with_nothing_to_choose_is_kept(read):
@@ -64,10 +65,16 @@ def test_a_question_with_nothing_to_choose_is_kept(read):
     assert "no noun that could answer" in warnings[0].title
 
 
-def test_a_labelled_question_with_one_answer_says_so(read):
+def test_a_labelled_question_with_one_answer_counts_in_no_accuracy(read):
     warnings = []
-    read("Ann went to the park. Where is Ann? In the park.", warn=warnings.extend)
+    source = read("Ann went to the park. Where is Ann? In the park.", warn=warnings.extend)
+    assert tasks(source) == [(None, ("park",))]
     assert ["only `park` could answer" in warning.title for warning in warnings] == [True]
+
+
+def test_other_questions_lend_their_answers_to_one_that_has_no_choice(read):
+    source = read("Ann went to the park. Where is Ann? The park.\n---\nBob went to the barn. Where is Bob? The barn.")
+    assert tasks(source) == [("park", ("barn", "park")), ("barn", ("barn", "park"))]
 
 
 def test_a_pronoun_with_no_antecedent_is_shown(circuit):
@@ -147,8 +154,10 @@ def test_words_are_labels_only_where_they_start_no_sentence(read):
 
 
 def test_a_question_can_be_made_from_columns(read):
-    row = json.dumps({"story": ["Ann sings."], "who": "Ann", "glad": False, "question": "Who sings?", "answer": "Ann"})
-    assert tasks(read(row, "a.jsonl")) == [("Ann", ("Ann",))]
+    row = json.dumps(
+        {"story": ["Ann sings.", "Bob hums."], "who": "Ann", "glad": False, "question": "Who sings?", "answer": "Ann"}
+    )
+    assert tasks(read(row, "a.jsonl")) == [("Ann", ("Ann", "Bob"))]
     source = read(row, "a.jsonl", question="Is {who} happy?", label="glad")
     assert tasks(source) == [("no", ("yes", "no"))]
     assert "yes { happy(Ann) }" in source
@@ -193,7 +202,7 @@ def test_a_vocabulary_is_shared_and_keeps_its_edits(tmp_path, capsys):
 
 
 @pytest.mark.parametrize(
-    "options", ["--kind bag", "--label x", "--compose spiders --skip-unread", "--vocabulary w.txt"]
+    "options", ["--kind bag", "--label x", "--compose spiders --parser spacy", "--vocabulary w.txt"]
 )
 def test_wrong_calls(capsys, options):
     assert run_command(capsys, "read", ROOT / "examples/stories/rain.txt", *options.split())[0] == 2

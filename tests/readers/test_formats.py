@@ -66,10 +66,10 @@ def test_a_bad_file_says_why(faults, name, content, cause):
 
 
 def test_words_stay_text(read):
-    row = r'{"label": "a\"b", "text": "50% <b> x\"y #1 word\n}\u2028topics \u001b[0m \ud800"}'
+    row = r'{"label": "a\"b", "text": "50% <x> x\"y #1 word\n}\u2028topics \u001b[0m \ud800"}'
     source = read(row + '\n{"label": "c", "text": "It’s it\'s"}', "a.jsonl", compose="spiders")
-    assert '"50%". "<b>". "x”y". "#1". word. topics.' in source
-    assert '# 50% <b> x"y #1 word\n# }\n# topics' in source
+    assert '"50%". "<x>". x. y. "#1". word. topics.' in source
+    assert '# 50% <x> x"y #1 word\n# }\n# topics' in source
     assert '{ "it\'s". "it\'s". }' in source
 
 
