@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from qdcc.api.compiling import compile as compile
     from qdcc.api.compiling import ir_text as ir_text
     from qdcc.api.converting import from_lambeq as from_lambeq
+    from qdcc.api.devices import cancel as cancel
     from qdcc.api.devices import collect as collect
     from qdcc.api.devices import submit as submit
     from qdcc.api.drawing import draw as draw
@@ -43,7 +44,7 @@ else:
     # Each name is imported at first use, so that a command loads only the libraries that it needs.
     _EXPORTS = {
         "api.compiling": ("compile", "ir_text"),
-        "api.devices": ("collect", "submit"),
+        "api.devices": ("cancel", "collect", "submit"),
         "api.evaluating": ("evaluate", "verify"),
         "api.oracles": ("oracle",),
         "api.searching": ("search",),

@@ -14,6 +14,7 @@ import numpy as np
 from qdcc.diagnostics import Message, did_you_mean, listed
 from qdcc.files import StrPath, read_json, read_source
 from qdcc.sampling.folder import Entry, Folder
+from qdcc.sampling.outcomes import Notation, shows_integers
 from qdcc.sampling.statistics import Tally
 
 _COLUMNS = ("task", "label", "bits", "count")
@@ -24,11 +25,6 @@ NO_HEADER = Message("`{path}` has no row that names each of the columns task, la
 BAD_ROW = Message("{where}: {cause}")
 UNKNOWN_CIRCUIT = Message("{where}: the manifest has no {what} `{name}`")
 BAD_COUNT = Message("{where}: the count of `{bits}` is `{count}`", help="give a whole number of shots, in plain digits")
-BAD_BITS = Message(
-    "{where}: `{bits}` is not an outcome of `{file}`",
-    note="that circuit's registers are {sizes}",
-    help="give {wanted}, alike in every outcome; a spreadsheet drops leading zeros from a number",
-)
 REPEATED = Message("{where}: the outcome `{bits}` is given twice for `{file}`")
 AMBIGUOUS = Message(
     "the score of `{file}` depends on the order of the bits",
@@ -40,7 +36,7 @@ class Row(NamedTuple):
     where: str
     task: str
     label: str
-    bits: object
+    bits: str
     shots: object
 
 
@@ -57,7 +53,11 @@ def brought_tallies(folder: Folder, counts: StrPath | Mapping[str, Any], order: 
     grouped: defaultdict[Entry, list[Row]] = defaultdict(list)
     for row in rows:
         grouped[_named(_named(known, row.task, "task", row), row.label, "label", row)].append(row)
-    return {entry: _tallied(entry, folder.register_sizes(entry), rows, order) for entry, rows in grouped.items()}
+    has_integers = order == "integer" or shows_integers(row.bits for rows in grouped.values() for row in rows)
+    return {
+        entry: _tallied(entry, rows, Notation.of(folder, entry, [row.bits for row in rows], has_integers), order)
+        for entry, rows in grouped.items()
+    }
 
 
 def _named(known: Mapping[str, Any], name: str, what: str, row: Row) -> Any:
@@ -76,7 +76,14 @@ def _nested_rows(document: object, where: str) -> Iterator[Row]:
 
     for task, labels in items(document):
         for label, counts in items(labels):
-            yield from (Row(where, str(task), str(label), bits, n) for bits, n in items(counts))
+            yield from (Row(where, str(task), str(label), _key_text(bits), n) for bits, n in items(counts))
+
+
+def _key_text(key: object) -> str:
+    """Write a key as it would stand in a file. The text of a tuple would name the type of a NumPy integer in it."""
+    if not isinstance(key, tuple):
+        return str(key)
+    return "(" + ", ".join(repr(part) if isinstance(part, str) else _key_text(part) for part in key) + ")"
 
 
 def _csv_rows(path: StrPath) -> Iterator[Row]:
@@ -102,38 +109,20 @@ def _csv_rows(path: StrPath) -> Iterator[Row]:
     raise NO_HEADER.error(path=path)
 
 
-def _tallied(entry: Entry, sizes: Mapping[str, int], rows: list[Row], order: str | None) -> Tally:
+def _tallied(entry: Entry, rows: list[Row], notation: Notation, order: str | None) -> Tally:
     """Without a stated order both are tried, and they must agree."""
-    scored = dict(entry.registers)
-    layouts = {sum(registers.values()): registers for registers in (scored | dict(sizes), scored)}
-    outcomes: dict[str, int] = {}
-    for row in rows:
-        bits = re.sub(r"[\s,()\[\]]", "", str(row.bits))  # Qiskit spaces its registers, and pytket's keys are tuples
-        if bits.strip("01") or len(bits) not in layouts or len(bits) != len(next(iter(outcomes), bits)):
-            shown = listed(f"{name}[{size}]" for name, size in sizes.items())
-            wanted = (
-                f"the bits of {listed(scored)}" + " together" * (len(scored) > 1) + ", or all bits" * (len(layouts) > 1)
-            )
-            raise BAD_BITS.error(where=row.where, bits=row.bits, file=entry.file, sizes=shown, wanted=wanted)
-        if bits in outcomes:
-            raise REPEATED.error(where=row.where, bits=row.bits, file=entry.file)
-        outcomes[bits] = _shots(row)
-    registers = layouts[len(next(iter(outcomes)))]
-    first, *others = (
-        entry.tally(("".join([bits[place] for place in places]), n) for bits, n in outcomes.items())
-        for tried in ([order] if order else ["pytket", "qiskit"])
-        for places in [_places(scored, registers, tried)]
-    )
-    if any(other != first for other in others):
+    tallies = set()
+    for tried in [order] if order in ("pytket", "qiskit") else ["pytket", "qiskit"]:
+        outcomes: dict[frozenset[tuple[str, str]], tuple[str, int]] = {}
+        for row in rows:
+            registers = notation.read(row.bits, tried, row.where)
+            if (outcome := frozenset(registers.items())) in outcomes:
+                raise REPEATED.error(where=row.where, bits=row.bits, file=entry.file)
+            outcomes[outcome] = "".join(registers[name] for name, _ in entry.registers), _shots(row)
+        tallies.add(entry.tally(outcomes.values()))
+    if len(tallies) > 1:
         raise AMBIGUOUS.error(file=entry.file)
-    return first
-
-
-def _places(scored: Iterable[str], registers: Mapping[str, int], order: str) -> list[int]:
-    """Where each scored bit stands. Qiskit reverses the circuit's order. pytket goes by name, so `m` precedes `out`."""
-    bits = [(name, index) for name, size in registers.items() for index in range(size)]
-    places = {bit: place for place, bit in enumerate(sorted(bits) if order == "pytket" else bits[::-1])}
-    return [places[name, index] for name in scored for index in range(registers[name])]
+    return tallies.pop()
 
 
 def _shots(row: Row) -> int:

@@ -6,17 +6,20 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from hashlib import sha256
 from io import BytesIO
-from math import isclose
+from math import isclose, isfinite
 from pathlib import Path
 from typing import Any
 
-from qdcc.diagnostics import Message, did_you_mean
+from qdcc.diagnostics import Message, Source, did_you_mean
 from qdcc.emit.compiled import MANIFEST
 from qdcc.files import UNREADABLE, StrPath, read_json
+from qdcc.ir.circuit import Circuit
 from qdcc.ir.readout import Readout
 from qdcc.ir.scoring import Scoring
 from qdcc.limits import OUTCOME_QUBITS
 from qdcc.sampling.estimates import Discourse
+from qdcc.sampling.from_qasm import from_qasm
+from qdcc.sampling.from_qiskit import from_qiskit
 from qdcc.sampling.statistics import Tally, tally
 
 NOT_A_MANIFEST = Message("`{path}` is not a manifest that qdcc wrote", help="make one with `qdcc compile FILE -o DIR`")
@@ -74,13 +77,15 @@ class Folder:
     expects: Mapping[str, str]
     discourses: Mapping[str, Discourse]
 
-    def select(self, tasks: Iterable[str]) -> list[Entry]:
-        """The circuits of these tasks, or of all if none is named."""
+    def select(self, tasks: Iterable[str] | None) -> list[Entry]:
+        """The circuits of these tasks. None means every task, and an empty list means no task."""
+        if tasks is None:
+            return list(self.entries)
         wanted, known = dict.fromkeys([tasks] if isinstance(tasks, str) else tasks), {e.task for e in self.entries}
         for task in wanted:
             if task not in known:
                 raise NO_SUCH_TASK.error(path=self.path, task=task, hint=did_you_mean(task, known))
-        return [entry for entry in self.entries if entry.task in wanted or not wanted]
+        return [entry for entry in self.entries if entry.task in wanted]
 
     def content(self, entry: Entry) -> bytes:
         path = self.path / entry.file
@@ -92,22 +97,26 @@ class Folder:
             raise CHANGED.error(path=path)
         return content
 
-    def qiskit_circuit(self, entry: Entry) -> Any:
-        from qiskit import qasm3, qpy
-
+    def ibm_circuit(self, entry: Entry) -> Circuit:
         if self.format == "qpy":
-            return qpy.load(BytesIO(self.content(entry)))[0]
-        self._require("qasm", "qasm3")
-        return qasm3.loads(self.content(entry).decode())
+            return from_qiskit(self._qpy_circuit(entry))
+        self.require_format("qasm", "qasm3")
+        return from_qasm(Source(str(self.path / entry.file), self.content(entry).decode()))
+
+    def _qpy_circuit(self, entry: Entry) -> Any:
+        from qiskit import qpy
+
+        return qpy.load(BytesIO(self.content(entry)))[0]
 
     def pytket_circuit(self, entry: Entry) -> Any:
-        from pytket.circuit import Circuit
+        import pytket
         from pytket.qasm.qasm import circuit_from_qasm_str
 
         if self.format == "pytket":
-            return Circuit.from_dict(json.loads(self.content(entry)))
-        self._require("qasm", "qasm2")
-        return circuit_from_qasm_str(self.content(entry).decode(), maxwidth=63)
+            return pytket.Circuit.from_dict(json.loads(self.content(entry)))
+        self.require_format("qasm", "qasm2")
+        widest = max(32, *(size for _, size in entry.registers))  # release 0.1 wrote up to 63 bits
+        return circuit_from_qasm_str(self.content(entry).decode(), maxwidth=widest)
 
     def register_sizes(self, entry: Entry) -> dict[str, int]:
         """Every classical register of a circuit. QIR declares none, so it has just the manifest's."""
@@ -116,11 +125,11 @@ class Folder:
         if self.format == "pytket":
             return {register.name: register.size for register in self.pytket_circuit(entry).c_registers}
         if self.format == "qpy":
-            return {register.name: register.size for register in self.qiskit_circuit(entry).cregs}
-        self._require("qasm", "qasm2", "qasm3")
+            return {register.name: register.size for register in self._qpy_circuit(entry).cregs}
+        self.require_format("qasm", "qasm2", "qasm3")
         return {m["old"] or m["new"]: int(m[2] or m[3]) for m in _REGISTER.finditer(self.content(entry).decode())}
 
-    def _require(self, *formats: str) -> None:
+    def require_format(self, *formats: str) -> None:
         if self.format not in formats:
             raise WRONG_FORMAT.error(path=self.path, format=self.format)
 
@@ -158,6 +167,8 @@ def _entry(circuit: dict[str, Any], scorings: Mapping[str, Scoring]) -> Entry:
     registers = tuple((name, int(size)) for name, size in sizes)
     outcomes, chance = scorings[task].outcomes if task in scorings else 1, float(circuit.get("pass_chance", 0))
     entry = Entry(task, label, file, digest, readout, registers, price, outcomes, chance if chance > 0 else None)
+    if not (isfinite(price) and price >= 0):
+        raise ValueError
     if (readout is Readout.OUTCOME) != (task in scorings) or any(size < 1 for _, size in registers):
         raise ValueError
     if entry.outcome_bits > OUTCOME_QUBITS or not 1 <= outcomes <= 2**entry.outcome_bits:

@@ -2,13 +2,16 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from math import isfinite
 from pathlib import Path
 
 from qdcc.diagnostics import Message
-from qdcc.files import UNWRITABLE, json_bytes, read_json, write_files
+from qdcc.files import json_bytes, read_json, write_files
+from qdcc.locks import locked
 
 LEDGER = "jobs.json"
+_FORMAT = 2  # format 1 lacks the fields from `goal` on
 
 Counts = Mapping[str, int]
 """Shots by their tested bits and then their outcome's, bit 0 first."""
@@ -17,10 +20,7 @@ DAMAGED = Message(
     "`{path}` is not a record of jobs that qdcc wrote, so it is left alone",
     help="restore it, or move it away if none of its jobs matters",
 )
-BUSY = Message(
-    "another qdcc is submitting or collecting in `{folder}`",
-    help="wait for it; if it was killed, delete `{path}`",
-)
+BUSY = Message("another qdcc is submitting, collecting or cancelling in `{folder}`", help="wait for it to end")
 
 
 @dataclass(frozen=True)
@@ -38,10 +38,28 @@ class DeviceJob:
     """A job that was stopped early has this and the counts of the shots that it took."""
     is_local: bool = False
     """Whether it was simulated on this computer."""
+    goal: int | None = None
+    """The shots that its command was bringing each circuit up to. Jobs with the same goal share that command's cap."""
+    estimate: float | None = None
+    cap: float | None = None
+    """The most that the vendor may bill."""
+    spent: float | None = None
+    """What the vendor billed, once it has said."""
+    unit: str | None = None
+    """Of the estimate, the cap and the bill."""
+    payer: str | None = None
+    """The IBM instance or the Nexus group, as the quote named it."""
+    instance: str | None = None
+    """The IBM instance's CRN, under which the service files the job."""
 
     @property
     def is_pending(self) -> bool:
         return self.counts is None and self.failure is None
+
+    @property
+    def is_open(self) -> bool:
+        """Whether the vendor has more to tell: its result or its bill. A finished job of format 1 awaits no bill."""
+        return self.is_pending or (self.spent is None and self.cap is not None)
 
     def credited(self, retry: bool) -> dict[str, int]:
         """The shots of each circuit that need not be sent again. A failed job may have been billed in full."""
@@ -57,6 +75,9 @@ class Ledger:
         self.path = folder / LEDGER
         self._jobs = {job.name: job for job in self._read()} if self.path.exists() else {}
 
+    def __getitem__(self, name: str) -> DeviceJob:
+        return self._jobs[name]
+
     def jobs(self, device: str | None = None) -> list[DeviceJob]:
         return [job for job in self._jobs.values() if device in (None, job.device)]
 
@@ -70,49 +91,38 @@ class Ledger:
         self._write()
 
     def _write(self) -> None:
-        write_files([(self.path, json_bytes({"qdcc_jobs": 1, "jobs": [vars(job) for job in self._jobs.values()]}))])
+        document = {"qdcc_jobs": _FORMAT, "jobs": [vars(job) for job in self._jobs.values()]}
+        write_files([(self.path, json_bytes(document))])
 
     def _read(self) -> list[DeviceJob]:
         document = read_json(self.path)
         try:
-            if document["qdcc_jobs"] != 1:
+            if document["qdcc_jobs"] not in (1, _FORMAT):
                 raise ValueError
-            return [_job(**fields) for fields in document["jobs"]]
+            return [_checked(DeviceJob(**fields)) for fields in document["jobs"]]
         except (AttributeError, KeyError, OverflowError, TypeError, ValueError):
             raise DAMAGED.error(path=self.path) from None
 
 
-def _job(
-    name: str,
-    device: str,
-    circuits: list[str],
-    shots: int,
-    id: str | None,
-    counts: list[Counts] | None,
-    failure: str | None,
-    is_local: bool = False,
-) -> DeviceJob:
-    results = None
-    if counts is not None:
-        results = tuple({bits: int(n) for bits, n in part.items()} for part, _ in zip(counts, circuits, strict=True))
-        if any(bits.strip("01") or n < 0 for part in results for bits, n in part.items()):
+def _checked(job: DeviceJob) -> DeviceJob:
+    """Give a job that was read from JSON its own types, and raise if a field makes no sense."""
+    counts = None
+    if job.counts is not None:
+        parts = zip(job.counts, job.circuits, strict=True)
+        counts = tuple({bits: int(n) for bits, n in part.items()} for part, _ in parts)
+        if any(bits.strip("01") or n < 0 for part in counts for bits, n in part.items()):
             raise ValueError
-    return DeviceJob(
-        str(name), str(device), tuple(map(str, circuits)), int(shots), id, results, failure, bool(is_local)
+    amounts = [amount for amount in (job.goal, job.estimate, job.cap, job.spent) if amount is not None]
+    if not all(isfinite(amount) and amount >= 0 for amount in amounts):
+        raise ValueError
+    circuits = tuple(map(str, job.circuits))
+    return replace(
+        job, name=str(job.name), device=str(job.device), circuits=circuits, shots=int(job.shots), counts=counts
     )
 
 
 @contextmanager
 def open_ledger(folder: Path) -> Iterator[Ledger]:
     """One process at a time: two would each pay for the same shots, and overwrite the other's ids."""
-    lock = folder / f"{LEDGER}.lock"
-    try:
-        lock.touch(exist_ok=False)
-    except FileExistsError:
-        raise BUSY.error(folder=folder, path=lock) from None
-    except OSError as error:
-        raise UNWRITABLE.error(path=lock, cause=str(error.strerror).lower()) from None
-    try:
+    with locked(folder / f"{LEDGER}.lock", BUSY.error(folder=folder)):
         yield Ledger(folder)
-    finally:
-        lock.unlink(missing_ok=True)

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from qdcc.diagnostics import Message, QdccError, UsageError
 from qdcc.sampling.folder import Entry
 from qdcc.sampling.ledger import DeviceJob
+from qdcc.sampling.orders import Load, Terms
 
 VENDOR_ERROR = Message(
     "{cause}",
@@ -21,31 +22,41 @@ class Vendor(ABC):
     device: str
     library: str
     login: str
-    unit: str
-    most_circuits: int
-    """In one job."""
+    terms: Terms
+    payer: str | None = None
+    """Who is billed, in words. It is known after `prepare`."""
+    instance: str | None = None
+    """The vendor's own name for the payer, if it needs that to find a job."""
     is_local = False
     """Whether jobs run in this process, and so are lost with it."""
 
     @abstractmethod
-    def prepare(self, entries: Sequence[Entry]) -> None:
-        """Load the circuits to be sent, and raise if the device cannot run one. This spends nothing."""
+    def prepare(self, entries: Sequence[Entry]) -> dict[Entry, Load]:
+        """Measure the circuits for a quote, and raise if the device cannot run one. This is quick, and free."""
 
     @abstractmethod
-    def cost(self, entries: Sequence[Entry], shots: int) -> float:
-        """The estimate for one job."""
+    def build(self, entries: Sequence[Entry]) -> None:
+        """Make the library's own form of every prepared circuit to be sent, so that a bad one stops them all."""
 
     @abstractmethod
-    def start(self, name: str, entries: Sequence[Entry], shots: int, cap: float | None) -> str:
+    def start(self, name: str, entries: Sequence[Entry], shots: int, cap: float) -> str:
         """Send one job, and return its id without waiting."""
 
     @abstractmethod
-    def find(self, name: str) -> str | None:
-        """The id of the job of this name, if the vendor has one."""
+    def find(self, job: DeviceJob) -> str | None:
+        """Look a job up by its name, and return its id if the vendor has it."""
 
     @abstractmethod
     def poll(self, job: DeviceJob) -> DeviceJob:
-        """The job with its counts or its failure, or unchanged if it is not over."""
+        """Return the job with its counts or its failure, or unchanged if it is not over."""
+
+    @abstractmethod
+    def bill(self, job: DeviceJob) -> float | None:
+        """Return what a job that is over has cost, or None if the vendor has not worked that out yet."""
+
+    @abstractmethod
+    def cancel(self, job: DeviceJob) -> None:
+        """Ask the vendor to stop a job, without waiting."""
 
     @property
     def advice(self) -> str:

@@ -1,6 +1,7 @@
 import json
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 import qdcc
@@ -8,6 +9,7 @@ from qdcc.ir.circuit import Circuit
 from qdcc.ir.gates import Gate
 from qdcc.ir.readout import Readout
 from qdcc.ir.scoring import Scoring
+from qdcc.sampling.folder import read_folder
 from tests.support import ROOT, close, run_command
 
 CSV = "task,label,bits,count\nq,yes,00,30\nq,yes,01,10\nq,no,00,1\nq,no,11,39\n"
@@ -74,6 +76,8 @@ def test_the_bell_readout_needs_no_order(tmp_path):
         ("c.csv", CSV + "q,no,11,2\n", "given twice"),
         ("c.csv", CSV.replace("yes", "Yes"), "did you mean `yes`"),
         ("c.csv", CSV.replace("bits", "state"), "has no row that names"),
+        ("c.json", '{"q": {"yes": {"0": 1, "3": 1, "N/A": 1}}}', "`N/A` is not an outcome"),
+        ("c.json", '{"q": {"yes": {"01": 1, "12": 1}}}', "`12` is not an outcome"),
         ("c.json", '{"00": 7}', "no counts in a form that qdcc reads"),
         ("c.json", '{"q": {"yes": {"00": -1}}}', "whole number of shots"),
         ("c.json", '{"q": {"yes": {"00": 1}, "no": {"00": 0}}}', "no task has counts for all of its labels"),
@@ -90,10 +94,11 @@ def test_without_jobs_or_counts(capsys, tmp_path):
     assert "is not a folder of circuits" in run_command(capsys, "collect", tmp_path / "absent")[2]
 
 
-def discourse_in(folder, format="qasm"):
+def discourse_in(folder, format="qasm", ones=()):
     """The task `d` with three topics, on the registers c[1], out[2] and m[1]."""
     compilation = qdcc.compile(ROOT / "examples" / "where.qdc", random_weights=1)
-    circuit = Circuit(4, 1, tuple(Gate("measure", (q,), bit=q) for q in range(4)), Readout.OUTCOME, outcome=2)
+    gates = (*(Gate("x", (q,)) for q in ones), *(Gate("measure", (q,), bit=q) for q in range(4)))
+    circuit = Circuit(4, 1, gates, Readout.OUTCOME, outcome=2)
     compiled = replace(compilation.circuits[0], task="d", label="out", circuit=circuit)
     scoring = Scoring(("x", "y", "z"), ("out",), 3, (1.0,))
     replace(compilation, circuits=(compiled,), expects={}, scorings={"d": scoring}).write(folder, format)
@@ -114,6 +119,84 @@ def test_a_discourses_counts(tmp_path, format, order, outcomes):
     counts = {"d": {"out": dict(zip(outcomes, [30, 10, 7, 53], strict=True))}}
     result = qdcc.collect(discourse_in(tmp_path, format), counts=counts, bit_order=order)
     assert (result.scores["d"], result["d"].parts[0].pass_chance) == ({"x": 0, "y": 0.75, "z": 0.25}, 0.4)
+
+
+@pytest.mark.parametrize(
+    ("yes", "no"),
+    [
+        ({"0x0": 30, "0x1": 10}, {"0x0": 1, "0X03": 39}),
+        ({"0b0": 30, "0b1": 10}, {"00": 1, "11": 39}),
+        ({"0": 30, "1": 10}, {"0": 1, "3": 39}),
+        ({0: 30, 1: 10}, {np.int64(0): 1, np.int64(2): 39}),
+        ({"c=0": 30, "c=1": 10}, {(("c", 0), ("m", 1)): 1, '{"c": 3, "m": 0}': 39}),
+        ({(np.uint8(0), np.uint8(0)): 30, (1, 1): 10}, {"c=0": 1, "c=2": 39}),
+    ],
+)
+@pytest.mark.parametrize("format", ["qasm", "qir"])
+def test_outcomes_as_numbers(tmp_path, yes, no, format):
+    result = qdcc.collect(folder_with(tmp_path, scratch=1, format=format), counts={"q": {"yes": yes, "no": no}})
+    assert result.scores["q"] == {"yes": 0.75, "no": 0.025}
+
+
+def test_integers_that_could_be_bits_without_their_zeros_are_not_guessed(tmp_path):
+    counts = {"q": {"yes": {"0": 3, "10": 1}, "no": {"1": 1}}}
+    with pytest.raises(qdcc.QdccError, match="--bit-order integer"):
+        qdcc.collect(folder_with(tmp_path, tested=1, scratch=3), counts=counts)
+    assert qdcc.collect(tmp_path, counts=counts, bit_order="integer").scores["q"] == {"yes": 1, "no": 0}
+
+
+@pytest.mark.parametrize("format", ["qasm3", "qpy"])
+def test_aers_own_hexadecimal_keys_give_the_right_outcome(tmp_path, format):
+    """Only out[1] and the scratch bit are set, so any other order of the bits gives another topic or no shot."""
+    from qiskit import qasm3, qpy
+    from qiskit_aer import AerSimulator
+
+    (file,) = discourse_in(tmp_path, format, ones=(2, 3)).glob("where*")
+    with file.open("rb") as stream:
+        circuit = qpy.load(stream)[0] if format == "qpy" else qasm3.load(file)
+    result = AerSimulator().run(circuit, shots=20).result()
+    assert result.data()["counts"] == {"0xc": 20}
+    for counts, order in ((result.data()["counts"], None), (result.get_counts(), "qiskit")):
+        scores = qdcc.collect(tmp_path, counts={"d": {"out": counts}}, bit_order=order).scores
+        assert scores["d"] == {"x": 0, "y": 1, "z": 0}
+
+
+def test_helios_registers_are_read_by_name(tmp_path):
+    counts = {
+        (("c", 0), ("m", 0), ("out", 2)): 20,
+        (("c", 0), ("m", 1), ("out", 2)): 10,
+        "out=1 c=0": 10,
+        "c=1,out=0": 9,
+    }
+    result = qdcc.collect(discourse_in(tmp_path, "qir"), counts={"d": {"out": counts}})
+    assert result.scores["d"] == {"x": 0, "y": 0.75, "z": 0.25}
+
+
+@pytest.mark.parametrize(
+    ("format", "keys", "message"),
+    [
+        ("qasm", ["2"], "does not say which registers"),
+        ("pytket", ["0x2"], "does not say which registers"),
+        ("qasm", ["0x10"], "it has 5 bits, and they hold 4"),
+        ("qasm", ["0x1", "0x01"], "given twice"),
+        ("qir", ["out=1"], "name each of `c`, `out` once"),
+        ("qir", ["c=2 out=1"], "`c` cannot hold 2"),
+        ("qir", ["c=0 out=1 k=1"], "no register `k`"),
+        ("qir", [(("c", "0"), ("out", "1"))], "is not an outcome"),
+        ("qir", [(0, 2)], "name each register"),
+    ],
+)
+def test_numbers_that_are_ambiguous_or_wrong(tmp_path, format, keys, message):
+    with pytest.raises(qdcc.QdccError, match=message):
+        qdcc.collect(discourse_in(tmp_path, format), counts={"d": {"out": dict.fromkeys(keys, 50)}})
+
+
+def test_a_folder_with_a_register_of_63_bits_is_still_read(tmp_path, monkeypatch):
+    monkeypatch.setattr("qdcc.emit.registers._WIDTH", 63)
+    folder = read_folder(folder_with(tmp_path, tested=64))
+    assert [register.size for register in folder.pytket_circuit(folder.entries[0]).c_registers] == [63, 1]
+    counts = {"c=0 c1=0": 1, f"c={2**62} c1=0": 2, hex(2**63): 1}
+    assert qdcc.collect(tmp_path, counts={"q": {"yes": counts, "no": counts}}).scores["q"]["yes"] == 0.25
 
 
 def test_a_discourses_counts_need_both_registers(tmp_path):

@@ -1,11 +1,17 @@
 """Only IBM's local mode. tests/sampling has the stand-ins for both vendors' services."""
 
 import json
+import subprocess
+import sys
+from dataclasses import replace
 from unittest.mock import Mock
 
 import pytest
+from qiskit.providers.fake_provider import GenericBackendV2
 
 import qdcc
+from qdcc.ir.circuit import Circuit
+from qdcc.ir.gates import Gate
 from tests.support import ROOT, run_command
 
 
@@ -25,6 +31,32 @@ def test_a_rehearsal_can_be_collected(capsys, tmp_path):
     assert tasks["where_is_mina"]["shots"] == {"library": 50, "harbour": 50}
 
 
+def test_a_rehearsal_runs_ibms_validity_check(tmp_path):
+    """The device has this gate on these qubits, and its simulator would run it, but IBM allows no such angle."""
+    backend = GenericBackendV2(2, ["rz", "sx", "x", "cz", "rzz"], noise_info=False)
+    compilation = qdcc.compile(ROOT / "examples" / "where.qdc", random_weights=1, target="ibm", device="manila")
+    circuit = Circuit(2, 1, (Gate("rzz", (0, 1), (2.0,)), Gate("measure", (0,), bit=0)))
+    replace(compilation, circuits=(replace(compilation.circuits[0], circuit=circuit),)).write(tmp_path)
+    with pytest.raises(qdcc.QdccError, match=r"(?s)IBM's validity check refuses.*range \[0, pi/2\]"):
+        qdcc.submit(tmp_path, shots=5, device=backend)
+    assert not (tmp_path / "jobs.json").exists()
+
+
+def test_the_lock_of_a_killed_process_clears_itself(capsys, tmp_path):
+    compiled(tmp_path)
+    hold = (
+        "import pathlib, sys; from qdcc.sampling.ledger import open_ledger\n"
+        "with open_ledger(pathlib.Path(sys.argv[1])): print(flush=True); input()"
+    )
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", hold, tmp_path], cwd=ROOT, **pipes) as holder:
+        holder.stdout.readline()
+        assert "another qdcc" in run_command(capsys, "submit", tmp_path, "--shots", 5, "--local")[2]
+        holder.kill()
+    assert (tmp_path / "jobs.json.lock").exists()
+    assert "Sent 1 job" in run_command(capsys, "submit", tmp_path, "--shots", 5, "--local")[1]
+
+
 def test_a_rehearsal_that_fails_says_why(capsys, tmp_path, monkeypatch):
     compiled(tmp_path)
     monkeypatch.setattr("qiskit_aer.primitives.SamplerV2.run", Mock(side_effect=MemoryError("too wide")))
@@ -38,7 +70,6 @@ def test_a_rehearsal_that_fails_says_why(capsys, tmp_path, monkeypatch):
         ("where_is_mina-harbour.qasm", "OPENQASM 3.0;", "has changed since it was compiled"),
         ("manifest.json", '{"circuits": [7]}', "is not a manifest"),
         ("jobs.json", '{"qdcc_jobs": 1, "jobs": [{}]}', "is not a record of jobs"),
-        ("jobs.json.lock", "", "another qdcc"),
     ],
 )
 def test_a_folder_that_cannot_be_trusted_is_left_alone(capsys, tmp_path, file, content, message):
@@ -60,6 +91,8 @@ def test_a_folder_that_cannot_be_trusted_is_left_alone(capsys, tmp_path, file, c
         ({}, "--task where_is_nina", 1, "did you mean `where_is_mina`"),
         ({}, "--max-cost 1", 1, "above the cap of 1 s"),
         ({}, "--max-cost nan", 2, "above 0"),
+        ({}, "--group physics", 2, "at IBM, `instance` chooses"),
+        ({}, "--instance=", 2, "`instance` is empty"),
     ],
 )
 def test_refusals(capsys, tmp_path, options, flags, status, message):

@@ -7,6 +7,7 @@ from datetime import datetime
 from io import StringIO
 from operator import attrgetter
 from types import SimpleNamespace
+from unittest.mock import Mock
 from uuid import uuid4
 
 import pytest
@@ -31,9 +32,8 @@ class StandIn:
         self.project = references.ProjectRef(**self._named("qdcc"), contents_modified=datetime.now())
         self.projects = SimpleNamespace(get_or_create=self._as("projects.get_or_create", lambda **_: self.project))
         self.circuits = SimpleNamespace(upload=self._as("circuits.upload", self._upload))
-        self.jobs = SimpleNamespace(
-            get=self._as("jobs.get", self._get), results=self._as("jobs.results", self._results)
-        )
+        calls = {"get": self._get, "results": self._results, "cost": self._cost, "cancel": self._cancel}
+        self.jobs = SimpleNamespace(**{name: self._as(f"jobs.{name}", call) for name, call in calls.items()})
         self.start_execute_job = self._as("start_execute_job", self._start)
 
     @staticmethod
@@ -67,8 +67,19 @@ class StandIn:
                 return call.job
         raise qnexus.exceptions.ZeroMatches
 
+    def _call(self, job):
+        return next(call for call in self.sent if call.job is job)
+
+    def _cost(self, job):
+        return getattr(self._call(job), "billed", 6.0)
+
+    def _cancel(self, job):
+        if job.last_status is Status.COMPLETED:
+            raise RuntimeError("409 Conflict")
+        job.last_status = Status.CANCELLING if job.last_status is Status.RUNNING else Status.CANCELLED
+
     def _results(self, job, allow_incomplete=False):
-        (call,) = (call for call in self.sent if call.job is job)
+        call = self._call(job)
         assert allow_incomplete or job.last_status is Status.COMPLETED
         if not (shots := getattr(call, "taken", call.n_shots[0] * (job.last_status is Status.COMPLETED))):
             fields = {"job_type": references.JobType.EXECUTE, "last_status": Status.ERROR, "last_message": "no ions"}
@@ -162,7 +173,7 @@ def test_pending_and_failed_jobs(nexus, tmp_path):
     assert len(saved_ids(tmp_path)) == 3
 
 
-@pytest.mark.parametrize("status", [Status.TERMINATED, Status.COMPLETED])
+@pytest.mark.parametrize("status", [Status.TERMINATED, Status.ERROR, Status.CANCELLED, Status.COMPLETED])
 def test_the_shots_of_a_job_that_was_stopped_are_kept_and_not_bought_again(nexus, tmp_path, status):
     compiled(tmp_path)
     qdcc.submit(tmp_path, shots=100, max_cost=99)
@@ -243,6 +254,136 @@ def test_the_command_shows_the_cost_and_needs_a_cap_or_a_yes(
     status, _, messages = run_command(capsys, "submit", tmp_path, "--shots", 100, *flags)
     assert (status, len(nexus.sent)) == (0 if jobs else 1, jobs)
     assert "on H2-2 will cost about" in messages
+
+
+def test_a_plain_yes_caps_each_job_at_its_estimate_and_a_stated_margin(nexus, tmp_path, capsys):
+    compilation = compiled(tmp_path)
+    messages = run_command(capsys, "submit", tmp_path, "--shots", 100, "--yes")[2]
+    caps = [1.1 * circuit.cost.hqc(100) for circuit in compilation]
+    assert [call.max_cost[0] for call in nexus.sent] == close(caps)
+    assert f"billed to your default Nexus group. With a margin of 10%, the cap is {sum(caps):.2f} HQC" in messages
+
+
+def test_the_group_that_pays_and_the_bill_are_on_record(nexus, tmp_path, capsys):
+    compiled(tmp_path)
+    assert "group `optics`" in run_command(capsys, "submit", tmp_path, "--shots", 100, "-y", "--group", "optics")[2]
+    assert [call.user_group for call in nexus.sent] == ["optics"] * 2
+    nexus.sent[0].billed, nexus.sent[1].billed = 6.25, 0.0  # qnexus's 0 for a cost that it does not know
+    assert "Spent 6.25 HQC, with no bill for 1 job." in run_command(capsys, "collect", tmp_path)[1]
+    nexus.sent[1].billed = 6.5
+    assert json.loads(run_command(capsys, "collect", tmp_path, "--json")[1])["spent"] == {"HQC": 12.75}
+    records = json.loads((tmp_path / "jobs.json").read_text())["jobs"]
+    assert [(job["payer"], job["spent"]) for job in records] == [("the Nexus group `optics`", n) for n in (6.25, 6.5)]
+
+
+def test_a_bill_that_cannot_be_fetched_costs_no_shots(nexus, tmp_path):
+    compiled(tmp_path)
+    qdcc.submit(tmp_path, shots=100, max_cost=99)
+    nexus.jobs.cost = Mock(side_effect=TimeoutError)
+    collected = qdcc.collect(tmp_path)
+    assert collected.tallies["where_is_mina"]["library"].shots == 100
+    assert ["the cost of the job" in str(warning) for warning in collected.warnings] == [True, True]
+
+
+@pytest.mark.parametrize("jobs_before_the_break", [1, 2, 3])
+@pytest.mark.parametrize("room", [1, 3])
+def test_a_command_that_is_run_again_after_a_break_keeps_to_its_cap(nexus, tmp_path, jobs_before_the_break, room):
+    def stop():
+        if len(nexus.sent) == jobs_before_the_break:
+            raise KeyboardInterrupt
+
+    cap = room * sum(circuit.cost.hqc(12_000) for circuit in compiled(tmp_path))
+    nexus.after_start = stop
+    with pytest.raises(KeyboardInterrupt):
+        qdcc.submit(tmp_path, shots=12_000, max_cost=cap)
+    qdcc.submit(tmp_path, shots=12_000, max_cost=cap)
+    assert [call.n_shots[0] for call in nexus.sent] == [10_000, 2000] * 2
+    assert sum(call.max_cost[0] for call in nexus.sent) == close(cap)
+
+
+def test_a_retry_counts_what_the_failed_jobs_were_billed(nexus, tmp_path):
+    compiled(tmp_path)
+    qdcc.submit(tmp_path, shots=100, max_cost=15)
+    nexus.sent[0].job.last_status = Status.ERROR
+    with pytest.raises(qdcc.QdccError, match=r"(?s)added to the earlier jobs.*account for 12.00 HQC"):
+        qdcc.submit(tmp_path, shots=100, max_cost=15, retry=True)
+    assert [job.cap for job in qdcc.submit(tmp_path, shots=100, max_cost=20, retry=True).sent] == close([8])
+
+
+def test_unfinished_jobs_of_format_1_count_towards_the_cap_and_are_collected(nexus, tmp_path):
+    first, _ = (circuit.cost.hqc(100) for circuit in compiled(tmp_path))
+    qdcc.submit(tmp_path, shots=100, max_cost=99)
+    record = json.loads((tmp_path / "jobs.json").read_text())["jobs"][0]
+    old = {key: record[key] for key in ("name", "device", "circuits", "shots", "id", "counts", "failure", "is_local")}
+    (tmp_path / "jobs.json").write_text(json.dumps({"qdcc_jobs": 1, "jobs": [old]}, indent=1))
+    assert [job.cap for job in qdcc.submit(tmp_path, shots=100, max_cost=99).sent] == close([99 - first])
+    assert qdcc.collect(tmp_path).to_json()["spent"] == {"HQC": 12}
+
+
+@pytest.mark.parametrize(("answer", "is_pending"), [(503, True), (404, False)])
+def test_a_stopped_job_is_given_up_only_when_nexus_says_that_it_has_no_shots(
+    nexus, tmp_path, monkeypatch, answer, is_pending
+):
+    compiled(tmp_path)
+    qdcc.submit(tmp_path, shots=100, max_cost=99)
+    for call in nexus.sent:
+        call.job.last_status, call.taken = Status.ERROR, 60
+    refusal = qnexus.exceptions.ResourceFetchFailed("no", answer)
+    monkeypatch.setattr(references.ExecutionResultRef, "download_result", Mock(side_effect=refusal))
+    with pytest.raises(qdcc.QdccError, match="no task has counts"):
+        qdcc.collect(tmp_path)
+    assert [job.is_pending for job in qdcc.submit(tmp_path, shots=100).earlier] == [is_pending] * 2
+
+
+@pytest.mark.parametrize("nothing", [[], (), set(), iter([])])
+def test_an_empty_list_of_tasks_means_no_task(nexus, tmp_path, nothing):
+    compiled(tmp_path)
+    assert qdcc.submit(tmp_path, shots=100, max_cost=99, tasks=nothing).sent == ()
+    assert not nexus.sent
+    qdcc.submit(tmp_path, shots=100, max_cost=99)
+    nexus.sent[0].job.last_status = Status.QUEUED
+    assert qdcc.cancel(tmp_path, tasks=nothing).cancelled == ()
+    assert qdcc.collect(tmp_path, tasks=nothing).to_json()["tasks"] == {}
+
+
+def test_cancelling_keeps_the_shots_and_the_bill(nexus, tmp_path, capsys):
+    compiled(tmp_path)
+    qdcc.submit(tmp_path, shots=12_000, max_cost=1000)
+    _, running, retrying, queued = nexus.sent
+    running.job.last_status, running.taken = Status.RUNNING, 40
+    retrying.job.last_status, retrying.taken = Status.RETRYING, 80
+    queued.job.last_status, queued.billed = Status.QUEUED, 0.0
+    status, out, _ = run_command(capsys, "cancel", tmp_path)
+    assert status == 0
+    assert out.startswith("Cancelled 3 jobs.\nSpent 6.00 HQC, with no bill for 1 job.\nStill stopping: 1 job.")
+    running.job.last_status = Status.CANCELLED
+    collected = qdcc.collect(tmp_path)
+    assert [tally.shots for tally in collected.tallies["where_is_mina"].values()] == [10_040, 80]
+    assert [job.spent for job in collected.jobs] == [6, 6, 6, 0]
+    assert qdcc.submit(tmp_path, shots=12_000, max_cost=1000).sent == ()
+
+
+def test_jobs_of_circuits_that_were_compiled_again_are_quoted_as_such_and_can_be_cancelled(nexus, tmp_path):
+    compiled(tmp_path)
+    qdcc.submit(tmp_path, shots=100, max_cost=99)
+    for call in nexus.sent:
+        call.job.last_status = Status.QUEUED
+    compiled(tmp_path, seed=2)
+    with pytest.raises(qdcc.QdccError, match="leaves out 2 earlier jobs, for circuits that a later compile replaced"):
+        qdcc.submit(tmp_path, shots=100)
+    qdcc.compile(ROOT / "examples" / "where.qdc", random_weights=1, target="logical").write(tmp_path)
+    assert [job.failure for job in qdcc.cancel(tmp_path).cancelled] == ["CANCELLED: why"] * 2
+
+
+def test_a_job_that_cannot_be_cancelled_is_an_error_and_the_others_are_stopped(nexus, tmp_path, capsys):
+    compiled(tmp_path)
+    qdcc.submit(tmp_path, shots=100, max_cost=99)
+    hidden = nexus.sent.pop()
+    nexus.sent[0].job.last_status = Status.QUEUED
+    status, _, messages = run_command(capsys, "cancel", tmp_path)
+    assert (status, nexus.sent[0].job.last_status) == (1, Status.CANCELLED)
+    assert f"`{hidden.job.id}` could not be cancelled" in messages
+    assert "there are jobs on `H2-2`" in run_command(capsys, "cancel", tmp_path, "--device", "H2-1")[2]
 
 
 def test_without_qnexus(tmp_path, monkeypatch):
