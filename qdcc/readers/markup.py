@@ -1,4 +1,4 @@
-"""Taking HTML out of text, and putting back the space that was left out after a full stop."""
+"""Taking HTML and colour codes out of text, and putting back the space that was left out after a full stop."""
 
 import html
 import re
@@ -15,6 +15,7 @@ _BLOCKS = (
 )
 _OPEN, _CLOSE = "(?:<|&lt;)", "(?:>|&gt;)"
 _ATTRIBUTES = r"""(?:\s+[\w:-]+\s*=\s*(?:"[^"<]*"|'[^'<]*'|[^\s<>]+))*"""
+_CONTROLS = r"\x1b\[[0-9;]*m|\x00"  # a terminal's colours, and the padding of fixed-width exports
 
 ADDRESS = r"(?i:https?://|www\.)[^\s<>\"”]*[\w/]|(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+"
 """A web or mail address, whose marks are part of it."""
@@ -24,7 +25,7 @@ _LETTER = r"[^\W\d_]"
 _MARKUP = re.compile(
     rf"(?P<block>(?is:<!--(?:(?!<!--).)*?-->|<!doctype[^<>]*>|<(?P<code>script|style)\b[^<>]*>[^<]*</(?P=code)>"
     rf"|{_OPEN}/?(?:{_BLOCKS}){_ATTRIBUTES}\s*/?{_CLOSE}))"
-    rf"|(?P<inline>(?i:{_OPEN}/?(?:{_INLINE}){_ATTRIBUTES}\s*/?{_CLOSE}))"
+    rf"|(?P<inline>{_CONTROLS}|(?i:{_OPEN}/?(?:{_INLINE}){_ATTRIBUTES}\s*/?{_CLOSE}))"
     # The `;` is required, since `R&D` and `cut&copy` are text. Scraped text is often escaped twice.
     r"|&(?:amp;)*(?P<entity>#[0-9]{1,7};|#[xX][0-9a-fA-F]{1,6};|[A-Za-z][A-Za-z0-9]{1,31};)"
     rf"|{ADDRESS}"

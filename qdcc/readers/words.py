@@ -27,7 +27,7 @@ _BETWEEN_WORDS = re.compile(
 )
 _TITLE = re.compile(rf"(?:{TITLES})|(?i:mrs?|dr|prof|e\.g|i\.e|vs|cf)")
 _SHORTENED = re.compile(r"(?i)(?:[a-z]\.)+[a-z]|etc|jr|sr|inc|ltd|approx")
-_EMPHASIS = re.compile(r"(\*{1,3}|_{1,3})([^*_]+)\1")
+_EMPHASIS = re.compile(r"(?<![\w*])(\*{1,3}|_{1,3})([^\W_][^*_]*)(?<=\S)\1(?![\w*])")
 
 
 def plain(text: str) -> str:
@@ -38,7 +38,7 @@ def plain(text: str) -> str:
 def sentences_of(text: str, is_word: IsWord | None = None) -> tuple[Sentence, ...]:
     """White space and punctuation part words, and markup is dropped. What the lexicon has as one word stays whole."""
     sentences: list[list[str]] = [[]]
-    pieces = plain(unmarked(text, is_word).text).split()
+    pieces = _EMPHASIS.sub(r"\2", plain(unmarked(text, is_word).text)).split()
     for piece, following in zip(pieces, [*pieces[1:], ""], strict=False):
         bare = piece.strip(_PUNCTUATION)
         if piece.isalnum():
@@ -65,8 +65,6 @@ def _words(piece: str) -> list[str]:
     words = []
     for part in filter(None, _BETWEEN_WORDS.split(piece.strip())):
         word = part.rstrip(_PUNCTUATION) if re.match(r"-\d", part) else part.strip(_PUNCTUATION)
-        if emphasis := _EMPHASIS.fullmatch(word):
-            word = emphasis[2].strip(_PUNCTUATION)
         if word:
             words.append(word)
     return words

@@ -23,6 +23,7 @@ from qdcc.readers.words import sentences_of
             "See tea.com http://a.example/b?c=d,e | Or ann@tea.example",
         ),
         ("Mr. Omar, e.g. in the U.S. army, etc. Then he left", "Mr Omar e.g in the U.S army etc | Then he left"),
+        ("\x1b[32m**Hot tea.**\x1b[0m _Weak tea_\x00 _N tea_N 2 * 3 * 4", "Hot tea | Weak tea _N tea_N 2 * 3 * 4"),
         ("*very* **hot** f*** tea😀 love<3", "very hot f*** tea 😀 love <3"),
     ],
 )
