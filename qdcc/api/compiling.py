@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
-from typing import Any, TypedDict, Unpack, get_args
+from typing import Any, Unpack, get_args
 
-from qdcc.api.programs import ProgramLike, WeightsLike, load, require_choice, weights_for
+from qdcc.api.programs import CompileOptions, ProgramLike, WeightsLike, load, require_choice, weights_for
 from qdcc.diagnostics import QdccError, UsageError, counted, spelled
 from qdcc.embedding.bodies import Embedding
 from qdcc.embedding.weights import Weights
@@ -15,6 +15,7 @@ from qdcc.ir.circuit import Circuit
 from qdcc.ir.diagram import Diagram
 from qdcc.ir.gates import Gate
 from qdcc.ir.word import Word
+from qdcc.keywords import checks_keywords
 from qdcc.lower.diagrams import lower_task, words_of
 from qdcc.lower.discourses import DiscourseTask
 from qdcc.lower.program import Task
@@ -34,22 +35,7 @@ Progress = Callable[[int, int], None]
 """Called with the number of things done and the number in all."""
 
 
-class CompileOptions(TypedDict, total=False):
-    """The options of `qdcc compile`, with its defaults. For the target `ibm`, `device` may be a Qiskit backend."""
-
-    target: Target
-    device: Any
-    weights: WeightsLike | None
-    random_weights: int | None
-    symbolic: bool
-    level: int
-    test: OverlapTest
-    reuse: Reuse
-    feed_forward: FeedForward
-    max_qubits: int | None
-    tasks: Iterable[str]
-
-
+@checks_keywords(CompileOptions)
 def compile(
     program: ProgramLike,
     *,
@@ -63,6 +49,7 @@ def compile(
     return Job(program, **options).compile(progress, workers)
 
 
+@checks_keywords(CompileOptions)
 def ir_text(program: ProgramLike, after: Pass | None = None, **options: Unpack[CompileOptions]) -> str:
     """What `compile` has after one pass, by default the last, as text. The passes before `expand` need no weights."""
     require_choice("after", after or "native", Pass)

@@ -13,6 +13,7 @@ from qdcc.diagnostics import Diagnostic, UsageError, counted, listed, printable
 from qdcc.editor.formatter import format_source
 from qdcc.embedding.weights import Weights
 from qdcc.files import StrPath, json_bytes, write_files
+from qdcc.keywords import checks_keywords
 from qdcc.lower.diagrams import lower_task, words_of
 from qdcc.lower.program import Program
 from qdcc.migration import messages
@@ -72,6 +73,7 @@ def weights_path(program: StrPath) -> Path:
     return path
 
 
+@checks_keywords()
 def from_lambeq(
     diagrams: Any,
     *,

@@ -53,6 +53,7 @@ class Collection(Estimates):
 
 
 @checks_keywords()
+@checks_keywords()
 def submit(
     folder: StrPath,
     *,
@@ -104,6 +105,7 @@ def submit(
 
 
 @checks_keywords()
+@checks_keywords()
 def collect(
     folder: StrPath,
     *,
@@ -150,6 +152,7 @@ def collect(
     return Collection(**vars(estimates), jobs=tuple(found))
 
 
+@checks_keywords()
 @checks_keywords()
 def cancel(folder: StrPath, *, device: Any = None, tasks: Iterable[str] | None = None) -> jobs.Cancellation:
     """Stop a folder's unfinished jobs, on every device or on one, and record their shots and their cost.

@@ -3,20 +3,18 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Unpack
+from typing import Unpack
 from unicodedata import normalize
 
-from qdcc.api.programs import ProgramLike, load, require_choice
+from qdcc.api.programs import CompileOptions, ProgramLike, load, require_choice
 from qdcc.check.checked import CheckedTask, Text
 from qdcc.diagnostics import Message, UsageError, did_you_mean, listed
 from qdcc.drawing import views
 from qdcc.drawing.picture import Picture, View
+from qdcc.keywords import checks_keywords
 from qdcc.lower.discourses import DiscourseTask
 from qdcc.lower.program import Program, Task
 from qdcc.options import OverlapTest
-
-if TYPE_CHECKING:  # only the view `circuit` loads the compiler's back ends
-    from qdcc.api.compiling import CompileOptions
 
 UNKNOWN_LABEL = Message("the task `{task}` has no circuit called `{label}`", help="it has {known}")
 UNKNOWN_TEXT = Message(
@@ -27,6 +25,7 @@ UNKNOWN_TEXT = Message(
 OTHER_VIEW = Message("{subject} has no view `{view}`", help="choose one of {known}")
 
 
+@checks_keywords(CompileOptions)
 def draw(
     program: ProgramLike,
     *,

@@ -16,6 +16,7 @@ from qdcc.hardness.conditions import Hardness, hardness_of
 from qdcc.hardness.decision import Decision, decision_of
 from qdcc.hardness.qasm import read_qasm
 from qdcc.hardness.vocabulary import ASSUMED, NEEDS_PROGRAM, Vocabulary, declarations_of, declared_words, vocabulary_of
+from qdcc.keywords import checks_keywords
 from qdcc.lower.program import Program, load_program
 
 if TYPE_CHECKING:
@@ -36,6 +37,7 @@ FEW_NOUNS = Message("the circuit needs {needed:,} nouns, and the text {problem}"
 _PLAIN_WORDS = "noun person box happy(who), tired(who), meets(who, whom)"
 
 
+@checks_keywords()
 def check_hardness(
     words: ProgramLike | WeightsLike,
     *,
@@ -49,6 +51,7 @@ def check_hardness(
     return hardness_of(_vocabulary(words, weights, random_weights), tolerance)
 
 
+@checks_keywords()
 def reduce(
     circuit: StrPath | Source,
     *,
@@ -80,6 +83,7 @@ def reduce(
     return reduction_of(_decision(circuit, qubit, bit), vocabulary, hardness_of(vocabulary, TOLERANCE), error, progress)
 
 
+@checks_keywords()
 def random_text(
     nouns: int | None = None,
     *,

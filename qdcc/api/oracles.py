@@ -5,6 +5,7 @@ from typing import Any
 from qdcc.api.programs import ProgramLike, WeightsLike, load, require_choice, weights_for
 from qdcc.diagnostics import Message, UsageError, listed
 from qdcc.embedding.bodies import Embedding
+from qdcc.keywords import checks_keywords
 from qdcc.lower.program import Program, Task
 from qdcc.options import Target
 from qdcc.oracles.choices import DEFAULT_ERROR, DEFAULT_PRECISION, Construction
@@ -14,6 +15,7 @@ from qdcc.oracles.problem import has_oracle, problem_of, words_in
 NOTHING_TO_SEARCH = Message("`{file}` has no task with an oracle", help="add a `closest` or a `question`")
 
 
+@checks_keywords()
 def oracle(
     program: ProgramLike,
     *,

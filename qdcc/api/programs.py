@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
-from typing import Any, get_args
+from typing import Any, TypedDict, get_args
 
 from qdcc.diagnostics import Diagnostic, Message, QdccError, Source, UsageError, listed
 from qdcc.embedding.weights import Weights
 from qdcc.files import StrPath, read_source
 from qdcc.ir.word import Word
+from qdcc.keywords import checks_keywords
 from qdcc.lower.program import Program, load_program
+from qdcc.options import FeedForward, OverlapTest, Reuse, Target
 
 ProgramLike = Program | StrPath
 WeightsLike = Weights | StrPath | Mapping[str, Sequence[float]]
@@ -19,16 +21,35 @@ NO_WEIGHTS = Message(
 )
 
 
+class CompileOptions(TypedDict, total=False):
+    """The options of `qdcc compile`, with its defaults. For the target `ibm`, `device` may be a Qiskit backend."""
+
+    target: Target
+    device: Any
+    weights: WeightsLike | None
+    random_weights: int | None
+    symbolic: bool
+    level: int
+    test: OverlapTest
+    reuse: Reuse
+    feed_forward: FeedForward
+    max_qubits: int | None
+    tasks: Iterable[str]
+
+
+@checks_keywords()
 def load(program: ProgramLike) -> Program:
     """Read and check a .qdc file. Raises `QdccError`, with every message, if it has an error."""
     return program if isinstance(program, Program) else load_program(read_source(program))
 
 
+@checks_keywords()
 def loads(text: str, name: str = "<string>") -> Program:
     """`load` for source text. Paths in it are relative to the folder of `name`."""
     return load_program(Source(name, text.replace("\r\n", "\n").replace("\r", "\n")))
 
 
+@checks_keywords()
 def diagnose(path: StrPath) -> tuple[Diagnostic, ...]:
     """Every error and warning of a file."""
     try:

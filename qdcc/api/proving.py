@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from qdcc import limits
 from qdcc.diagnostics import Message, UsageError
+from qdcc.keywords import checks_keywords
 from qdcc.sllm import printing
 from qdcc.sllm.formulas import Sequent, wires_of
 from qdcc.sllm.leftovers import why_unprovable
@@ -77,6 +78,7 @@ class Proved:
         return {"sequent": str(self.sequent), "readings": readings, "more": self.more}
 
 
+@checks_keywords()
 def prove(
     sequent: Sequent | str,
     *,

@@ -11,6 +11,7 @@ from qdcc.english.lexicon import Lexicon as WordLists
 from qdcc.english.lexicon import standard_lexicon
 from qdcc.english.parser import Parser
 from qdcc.files import StrPath, read_source, require_apart, write_files
+from qdcc.keywords import checks_keywords
 from qdcc.readers import narratives
 from qdcc.readers.first_words import require_labels
 from qdcc.readers.formats import format_of
@@ -28,6 +29,7 @@ Warn = Callable[[Iterable[Diagnostic]], None]
 _NO_COLUMNS = "plain text has no columns to choose; give `--format` if the file is a table"
 
 
+@checks_keywords()
 def read(
     file: StrPath,
     *,

@@ -3,10 +3,11 @@
 from numbers import Integral, Real
 from typing import Unpack
 
-from qdcc.api.compiling import CompileOptions, Job, Progress
-from qdcc.api.programs import ProgramLike
+from qdcc.api.compiling import Job, Progress
+from qdcc.api.programs import CompileOptions, ProgramLike
 from qdcc.diagnostics import Diagnostic, QdccError, UsageError
 from qdcc.emit.compiled import Compilation, CompiledCircuit
+from qdcc.keywords import checks_keywords
 from qdcc.lower.discourses import DiscourseTask
 from qdcc.parallel.workers import Workers
 from qdcc.sampling.acceptance import accepted_for
@@ -23,6 +24,7 @@ _LEAST_EPSILON = 1e-6
 _CIRCUITS_FOR_A_JOB = 30
 
 
+@checks_keywords(CompileOptions)
 def run(
     program: ProgramLike,
     *,

@@ -20,6 +20,7 @@ from qdcc.closest.estimator import Estimator, estimator_for
 from qdcc.closest.gate_level import GateLevel
 from qdcc.closest.result import SearchResult, Simulator
 from qdcc.diagnostics import Message, UsageError
+from qdcc.keywords import checks_keywords
 from qdcc.oracles import verifying
 from qdcc.oracles.choices import PRECISIONS
 from qdcc.oracles.oracle import Oracle, fine_enough
@@ -45,6 +46,7 @@ _AER_QUBITS = 26  # 1 GB
 _AER_SECONDS = {"auto": 10, "aer": 600}
 
 
+@checks_keywords()
 def search(
     program: ProgramLike,
     *,

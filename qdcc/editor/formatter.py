@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from qdcc import limits
 from qdcc.diagnostics import Source
+from qdcc.keywords import checks_keywords
 from qdcc.syntax.concrete import Piece, pieces_of
 
 WIDTH = 120
@@ -35,6 +36,7 @@ class _Unit(NamedTuple):
     in_settings: bool
 
 
+@checks_keywords()
 def format_source(text: str, name: str = "<string>") -> str:
     """The text in the standard layout, with its own kind of line end. Raises `QdccError` if it does not parse."""
     lines = _Layout(list(_units(pieces_of(Source(name, text))))).lines()

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from qdcc import limits
 from qdcc.diagnostics import UsageError
+from qdcc.keywords import checks_keywords
 
 _MOST_EVENTS = 3  # for each actor
 _MOST_TURNING = 0.6  # the largest share of a story's events that are turns
@@ -34,6 +35,7 @@ _WORLDS = {
 }
 
 
+@checks_keywords()
 def following(stories: int = 1000, *, directions: int = 2, actors: Sequence[int] = range(2, 9), seed: int = 0) -> str:
     """The source of labelled stories, half of which expect `yes`. Each draws the size of its cast from `actors`."""
     if directions not in _WORLDS:

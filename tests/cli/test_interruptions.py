@@ -28,7 +28,8 @@ COMMANDS = {
 
 
 def contents():
-    return {path: path.read_bytes() for path in Path().rglob("*") if path.is_file() and path.suffix != ".part"}
+    files = (path for path in Path().rglob("*") if path.is_file())
+    return {path: path.read_bytes() for path in files if path.suffix not in (".part", ".lock")}
 
 
 @pytest.fixture(params=COMMANDS)

@@ -9,7 +9,7 @@ from hypothesis import given, reject, settings
 from hypothesis import strategies as st
 
 import qdcc
-from qdcc.api.compiling import CompileOptions
+from qdcc.api.programs import CompileOptions
 from qdcc.ir.gates import Affine
 from qdcc.options import FeedForward, OverlapTest, Reuse
 from qdcc.targets.width import TOO_WIDE

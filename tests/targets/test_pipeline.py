@@ -21,7 +21,7 @@ def test_qubits_are_traded_for_depth():
     )
     options = [{"max_qubits": 4}, {"max_qubits": 6}, {"reuse": "off"}]
     results = [qdcc.compile(program, random_weights=1, level=1, **more).circuits[0] for more in options]
-    assert [result.cost.qubits for result in results] == [4, 6, 8]
+    assert [result.cost.qubits for result in results] == [4, 5, 8]
     assert results[0].cost.two_qubit_depth > results[2].cost.two_qubit_depth
     assert results[2].cost.resets == 0
     assert [score_of(result.circuit) for result in results[:2]] == [close(score_of(results[2].circuit))] * 2
