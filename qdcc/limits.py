@@ -110,6 +110,18 @@ SENTENCE_WORDS = Limit(120, "SENTENCE_WORDS")
 SENTENCE_STATEMENTS = Limit(2_000, "SENTENCE_STATEMENTS")
 """The statements that one English sentence becomes, with one for each member of each group."""
 
+RESTARTS = Limit(10_000, "RESTARTS")
+"""The restarts of one training."""
+
+RESTART_ANGLES = Limit(20_000_000, "RESTART_ANGLES")
+"""Its restarts times its angles, all of which are held in memory and in the checkpoint."""
+
+TRAINING_STEPS = Limit(1_000_000_000, "TRAINING_STEPS")
+"""The steps of one restart."""
+
+SWEEP_MODELS = Limit(200, "SWEEP_MODELS")
+"""The models of one sweep."""
+
 SYNTAX_ERRORS = 20
 """Syntax errors reported for one file, after which the rest of it is not read."""
 

@@ -1,20 +1,33 @@
 """Training one program under several models, and ranking them on validation tasks."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from qdcc.api.training import train
-from qdcc.diagnostics import Diagnostic, QdccError, UsageError
+from qdcc import limits
+from qdcc.api.programs import ProgramLike, require_choice
+from qdcc.api.training import finished
+from qdcc.diagnostics import Diagnostic, QdccError, Source, UsageError
+from qdcc.embedding.weights import Unseen, Weights
 from qdcc.emit.names import file_stems
-from qdcc.files import StrPath, read_source, require_apart
+from qdcc.files import StrPath, json_bytes, read_source, require_apart, write_files
+from qdcc.learn.checkpoint import Checkpoint, checkpoint_bytes, identity_of
+from qdcc.learn.keeper import checkpoint_path, claimed
+from qdcc.learn.objective import Objective
+from qdcc.learn.options import Optimiser
 from qdcc.learn.outcome import Training
-from qdcc.lower.program import load_program
+from qdcc.learn.problem import pose
+from qdcc.learn.schedule import Settings
+from qdcc.learn.search import Search
+from qdcc.learn.unseen import usual_policy
+from qdcc.lower.program import Program, load_program
 from qdcc.parallel.workers import Workers
 
-_OPTIONS = {"holdout", "seed", "optimiser", "restarts", "steps", "rate", "batch", "unseen"}
+_SETTINGS = {"seed", "optimiser", "restarts", "steps", "rate", "batch"}
 
 
 @dataclass(frozen=True)
@@ -37,11 +50,14 @@ class Trial:
 
 
 def sweep(
-    program: StrPath,
+    program: ProgramLike,
     models: Iterable[str],
     *,
-    validate: StrPath | None = None,
+    validate: ProgramLike | None = None,
+    holdout: float | None = None,
+    unseen: Unseen | None = None,
     output: StrPath | None = None,
+    resume: bool = False,
     jobs: int = 1,
     scheduler: str | None = None,
     progress: Callable[[int, int], None] | None = None,
@@ -49,40 +65,112 @@ def sweep(
 ) -> tuple[Trial, ...]:
     """A trial for each model, such as `qubits = 2`, the best first. `options` are those of `train` for its search.
 
-    The folder `output` gets each model's weights as soon as its turn is done.
+    The folder `output` gets each model's weights as soon as its turn is done, with a checkpoint that stays until the
+    whole sweep is.
     """
-    workers, models = Workers(jobs, scheduler), [models] if isinstance(models, str) else list(models)
-    if unknown := options.keys() - _OPTIONS:
+    workers, settings, models = Workers(jobs, scheduler), _settings(options), _listed(models)
+    require_choice("unseen", unseen or "error", Unseen)
+    if resume and output is None:
+        raise UsageError("the checkpoints lie in the output folder, so resuming needs one")
+    files = _files(models, output)
+    sources = [_source_of(each) for each in (program, validate) if each is not None]
+    for file in files:
+        require_apart(file, [source.name for source in sources])
+    programs = [[load_program(source, model) for source in sources] for model in models]
+    # The policy decides which tasks are held out, and those must be the same for every model.
+    if unseen is None and any(usual_policy(training) == "error" for training, *_ in programs):
+        unseen = "error"
+    threads = Workers(1 if scheduler else max(1, jobs // len(models)))
+    is_saved = output is not None
+
+    def attempt(turn: tuple[int, Checkpoint | None]) -> tuple[Training, bytes] | QdccError:
+        """The result and its checkpoint. This may run on another machine, so it touches no file."""
+        index, checkpoint = turn
+        training, *held = programs[index]
+        try:
+            problem = pose(
+                training,
+                held[0] if held else None,
+                lambda owner, examples: Objective(examples, owner.model),
+                settings,
+                holdout=holdout,
+                given=Weights({}),
+                freeze=(),
+                unseen=unseen,
+                spare_words=checkpoint is not None and checkpoint.spares_words,
+            )
+            search = Search(problem, settings)
+            identity = identity_of(search, {}) if is_saved else {}
+            state = finished(search, checkpoint.state_for(identity) if checkpoint else search.start(), threads)
+        except QdccError as error:
+            return error
+        return Training.of(problem, state, problem.warnings), checkpoint_bytes(state, identity) if is_saved else b""
+
+    trials = []
+    with ExitStack() as claims:
+        checkpoints = _claim(files, resume, claims)
+        outcomes = workers.at_most(len(models)).map(attempt, enumerate(checkpoints))
+        for model, file, checkpoint, outcome in zip(models, files, checkpoints, outcomes, strict=True):
+            if not isinstance(outcome, QdccError):
+                result, saved = outcome
+                if file:
+                    write_files([(checkpoint_path(file), saved), (file, json_bytes(result.weights.to_json()))])
+                trials.append(Trial(model, result, file=file))
+            elif checkpoint:  # it was trained before, so this is not the same sweep
+                raise outcome
+            else:
+                trials.append(Trial(model, None, outcome.diagnostics))
+            if progress:
+                progress(len(trials), len(models))
+        for file in filter(None, files):
+            with suppress(OSError):
+                checkpoint_path(file).unlink()
+    if not any(trial.result for trial in trials):
+        raise QdccError(trials[0].errors)
+    return tuple(sorted(trials, key=lambda trial: -trial.result.validation.merit if trial.result else float("inf")))
+
+
+def _settings(options: dict[str, Any]) -> Settings:
+    if unknown := options.keys() - _SETTINGS:
         raise UsageError(f"a sweep has no option `{min(unknown)}`")
+    settings = Settings(**{name: value for name, value in options.items() if value is not None})
+    require_choice("optimiser", settings.optimiser, Optimiser)
+    return settings
+
+
+def _listed(models: Iterable[str]) -> list[str]:
+    limit = limits.SWEEP_MODELS
+    found = [models] if isinstance(models, str) else list(islice(models, limit + 1))
+    if len(found) > limit:
+        raise UsageError(f"a sweep has more models than the limit of {limit:,}; {limit.raising}")
+    return found
+
+
+def _files(models: Sequence[str], folder: StrPath | None) -> list[Path | None]:
     names = [("model", "_".join(re.findall(r"[^\s=,(){}]+", model))) for model in models]
     if not models or len(set(names)) < len(names):
         raise UsageError("a sweep needs at least one model, and each only once")
     stems = file_stems(names)
-    files = [None if output is None else Path(output, f"{stems[name]}.json") for name in names]
+    return [None if folder is None else Path(folder, f"{stems[name]}.json") for name in names]
+
+
+def _claim(files: Sequence[Path | None], resume: bool, claims: ExitStack) -> list[Checkpoint | None]:
+    """The checkpoint of each model. Every file that cannot be had is named at once."""
+    checkpoints: list[Checkpoint | None] = []
+    faults: list[Diagnostic] = []
     for file in files:
-        require_apart(file, [program, validate])
-    sources = [read_source(path) for path in (program, validate) if path is not None]
-    programs = [[load_program(source, model) for source in sources] for model in models]
-    threads = 1 if scheduler else max(1, jobs // len(models))
-
-    def attempt(index: int) -> Training | QdccError:
-        training, *held = programs[index]
         try:
-            return train(training, validate=held[0] if held else None, jobs=threads, **options)
+            checkpoints.append(claims.enter_context(claimed(file, resume)) if file else None)
         except QdccError as error:
-            return error
+            faults += error.diagnostics
+    if faults:
+        raise QdccError(faults)
+    return checkpoints
 
-    trials = []
-    outcomes = workers.at_most(len(models)).map(attempt, range(len(models)))
-    for model, file, outcome in zip(models, files, outcomes, strict=True):
-        if isinstance(outcome, QdccError):
-            trials.append(Trial(model, None, outcome.diagnostics))
-        else:
-            if file:
-                outcome.weights.save(file)
-            trials.append(Trial(model, outcome, file=file))
-        if progress:
-            progress(len(trials), len(models))
-    if not any(trial.result for trial in trials):
-        raise QdccError(trials[0].errors)
-    return tuple(sorted(trials, key=lambda trial: -trial.result.validation.merit if trial.result else float("inf")))
+
+def _source_of(program: ProgramLike) -> Source:
+    """Each model checks the source again. A loaded program's tasks point into the text that it was loaded from."""
+    if not isinstance(program, Program):
+        return read_source(program)
+    sources = (task.span.source for task in program.checked.tasks)
+    return next((source for source in sources if source.name == program.name), None) or read_source(program.name)

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import closing
+from contextlib import closing, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,7 @@ from qdcc.files import StrPath, plot_format
 from qdcc.learn import messages
 from qdcc.learn.checkpoint import identity_of
 from qdcc.learn.examples import Example, examples_of
-from qdcc.learn.keeper import Keeper, checkpoint_path
+from qdcc.learn.keeper import Keeper, checkpoint_path, claimed
 from qdcc.learn.objective import Dataset, Objective, Sampled
 from qdcc.learn.options import Optimiser
 from qdcc.learn.outcome import Training
@@ -78,41 +78,46 @@ def train(
         plot_format(plot)
 
     sampling = {"target": target or "quantinuum", "device": device, "noise": noise} if shots else {}
-    problem = pose(
-        load(program),
-        None if validate is None else load(validate),
-        lambda owner, examples: _dataset(owner, examples, shots, sampling),
-        holdout=holdout,
-        seed=seed,
-        given=Weights({}) if init is None else as_weights(init),
-        freeze=freeze,
-        unseen=unseen,
-    )
-    search, keeper, warnings = Search(problem, settings), None, problem.warnings
-    if output is not None:
-        named = {name: getattr(value, "name", value) for name, value in sampling.items()}
-        keeper = Keeper(Path(output), problem, identity_of(search, named), resume)
-        if resume and not keeper.resumed:
-            warnings += (messages.NO_CHECKPOINT.at(None, path=checkpoint_path(Path(output))),)
-    if warn:
-        warn(warnings)
+    loaded, held = load(program), None if validate is None else load(validate)
+    with nullcontext() if output is None else claimed(Path(output), resume) as checkpoint:
+        problem = pose(
+            loaded,
+            held,
+            lambda owner, examples: _dataset(owner, examples, shots, sampling),
+            settings,
+            holdout=holdout,
+            given=Weights({}) if init is None else as_weights(init),
+            freeze=freeze,
+            unseen=unseen,
+            spare_words=checkpoint is not None and checkpoint.spares_words,
+        )
+        search, keeper, resumed, warnings = Search(problem, settings), None, None, problem.warnings
+        if output is not None:
+            identity = identity_of(search, {name: getattr(value, "name", value) for name, value in sampling.items()})
+            resumed = checkpoint.state_for(identity) if checkpoint else None
+            keeper = Keeper(Path(output), problem, identity, resumed)
+            if resume and not checkpoint:
+                warnings += (messages.NO_CHECKPOINT.at(None, path=checkpoint_path(Path(output))),)
+        if warn:
+            warn(warnings)
 
-    state = _finished(search, keeper, workers, progress)
-    if keeper:
-        keeper.finish(state)
-    angles, held = state.best.adam.angles, problem.validation is not problem.training
-    counts = len(problem.training), len(problem.validation) if held else 0
-    quality = problem.training.quality(angles)
-    result = Training(problem.weights(angles), state.best.point, quality, *counts, state.history, warnings)
+        state = finished(search, resumed or search.start(), workers, keeper, progress)
+        if keeper:
+            keeper.finish(state)
+    result = Training.of(problem, state, warnings)
     if plot is not None:
         result.plot(plot)
     return result
 
 
-def _finished(
-    search: Search, keeper: Keeper | None, workers: Workers, progress: Callable[[int, int], None] | None
+def finished(
+    search: Search,
+    state: State,
+    workers: Workers,
+    keeper: Keeper | None = None,
+    progress: Callable[[int, int], None] | None = None,
 ) -> State:
-    state = (keeper and keeper.resumed) or search.start()
+    """The state in which the search ends, if it goes on from this one."""
     try:
         if progress:
             progress(*search.progress(state))

@@ -8,7 +8,7 @@ import click
 import qdcc
 from qdcc.cli import arguments
 from qdcc.cli.output import complain, print_json, print_table, progress_bar
-from qdcc.cli.train import QUALITY, quality_cells, search_options
+from qdcc.cli.train import QUALITY, quality_cells, search_options, stopping_politely
 from qdcc.diagnostics import printable
 
 
@@ -24,11 +24,12 @@ from qdcc.diagnostics import printable
     help="Such as 'qubits = 2, ansatz = iqp'. Repeat it for each model.",
 )
 @search_options
+@click.option("--resume", is_flag=True, help="Go on after a break, without training the finished models again.")
 @arguments.workers
 @arguments.json
 def sweep(file: Path, json: bool, **options: Any) -> None:
     """Train under several models, and rank them on validation tasks."""
-    with progress_bar("training") as progress:
+    with stopping_politely(), progress_bar("training") as progress:
         trials = qdcc.sweep(file, progress=progress, **options)
     messages = (message for trial in trials for message in (trial.result.warnings if trial.result else trial.errors))
     complain({str(message): message for message in messages}.values())

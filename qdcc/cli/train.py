@@ -31,7 +31,7 @@ search_options = arguments.together(
     click.option(
         "--seed", type=click.IntRange(0), metavar="N", default=0, help="The same seed gives the same weights."
     ),
-    arguments.choice("--unseen", Unseen, None, "What a word gets that training never saw (default error)."),
+    arguments.choice("--unseen", Unseen, None, "For words never seen (default neutral if that is exact, else error)."),
     arguments.choice("--optimiser", Optimiser, None, "The default is adam, or with --shots spsa."),
     _count("--restarts", "How many random starts to try."),
     _count("--steps", "The steps of a restart that is never dropped."),
@@ -62,7 +62,7 @@ def quality_cells(quality: "Quality") -> list[str]:
 @arguments.json
 def train(file: Path, output: Path, validate: Path | None, json: bool, **options: Any) -> None:
     """Learn the words' angles from a program's labelled tasks."""
-    with _stopping_politely(), progress_bar("training") as progress:
+    with stopping_politely(), progress_bar("training") as progress:
         program, held = qdcc.load(file), qdcc.load(validate) if validate else None
         complain(program.warnings + (held.warnings if held else ()))
         result = qdcc.train(program, validate=held, output=output, progress=progress, warn=complain, **options)
@@ -79,7 +79,7 @@ def train(file: Path, output: Path, validate: Path | None, json: bool, **options
 
 
 @contextmanager
-def _stopping_politely() -> Iterator[None]:
+def stopping_politely() -> Iterator[None]:
     """Treat SIGTERM as Ctrl-C, and exit with the status that a shell gives to either."""
 
     def interrupt(number: int, _: object) -> None:

@@ -14,15 +14,16 @@ from typing import Any, Literal, NamedTuple, get_args
 from zlib import crc32
 
 from qdcc.diagnostics import Diagnostic, Message, QdccError, Span, UsageError, counted, did_you_mean, listed
+from qdcc.embedding.roles import Role, is_salience, role_of, wires_text
 from qdcc.files import StrPath, json_bytes, read_json, write_files
 from qdcc.ir.circuit import angle_text
-from qdcc.ir.word import SALIENCE, Word
+from qdcc.ir.word import Word
 
 FORMAT = 1
 LARGEST_ANGLE = 1e6  # beyond this a float has too few digits left for the turn itself
 MOST_KEYS = 200  # listed in one message
 
-Unseen = Literal["error", "zeros", "random", "typical"]
+Unseen = Literal["error", "neutral", "zeros", "random", "typical"]
 """What becomes of a word that has no angles."""
 
 NOT_WEIGHTS = Message(
@@ -46,7 +47,7 @@ OTHER_MODEL = Message(
 MISSING_WORDS = Message(
     "`{path}` has no angles for {keys}",
     help="train on a program that uses every word, or name a policy for unseen words: "
-    'add `"unseen": "zeros"`, `"random"` or `"typical"` to the weights file, as `qdcc train --unseen` does',
+    'add `"unseen": "neutral"` to the weights file, as `qdcc train --unseen neutral` does',
 )
 WRONG_COUNT = Message(
     "`{key}` takes {wanted}, but `{path}` gives it {given}",
@@ -87,6 +88,8 @@ class Weights:
     """The circuit that each word's angles belong to, where that is known."""
     origin: str = field(default="the weights", compare=False)
     unseen: Unseen = "error"
+    stand_ins: Mapping[str, Sequence[float]] = field(default_factory=dict)
+    """By `stand_in_key`, the angles of an unseen word of that kind, under any policy but `error`."""
 
     def __post_init__(self) -> None:
         if not isinstance(self.words, Mapping):
@@ -104,6 +107,17 @@ class Weights:
                 raise SAME_KEY.error(key=normal, path=self.origin)
             words[normal] = angles[key]
         object.__setattr__(self, "words", words)
+        object.__setattr__(self, "stand_ins", self._checked_stand_ins())
+
+    def _checked_stand_ins(self) -> dict[str, tuple[float, ...]]:
+        if not isinstance(self.stand_ins, Mapping):
+            raise NOT_WEIGHTS.error(path=self.origin, cause='`"stand_ins"` must give angles for each kind of word')
+        checked = {}
+        for kind, values in self.stand_ins.items():
+            if (angles := _angles(values)) is None:
+                raise BAD_ANGLES.error(key=kind, path=self.origin)
+            checked[kind] = angles
+        return checked
 
     @staticmethod
     def load(path: StrPath, named_at: Span | None = None) -> Weights:
@@ -115,13 +129,14 @@ class Weights:
                 pass
             case _:
                 raise NOT_WEIGHTS.error(named_at, path=path, cause='it needs `"qdcc_weights": 1` and `"words"`')
-        unseen = document.get("unseen", "error")
+        unseen, stand_ins = document.get("unseen", "error"), document.get("stand_ins", {})
         match document.get("model"), document.get("circuits", {}), document.get("discourses", {}):
             case None, dict(circuits), _:
-                return Weights(words, None, circuits, str(path), unseen)
+                return Weights(words, None, circuits, str(path), unseen, stand_ins)
             case {"ansatz": str(ansatz), "qubits": int(qubits) | float(qubits)}, dict(circuits), dict(more):
                 if qubits % 1 == 0 and all(isinstance(value, str) for value in more.values()):
-                    return Weights(words, Model(ansatz, int(qubits), tuple(more.items())), circuits, str(path), unseen)
+                    model = Model(ansatz, int(qubits), tuple(more.items()))
+                    return Weights(words, model, circuits, str(path), unseen, stand_ins)
         raise NOT_WEIGHTS.error(named_at, path=path, cause="its record of the model is not as qdcc writes it")
 
     @staticmethod
@@ -154,14 +169,24 @@ class Weights:
     def covering(self, words: Iterable[Word], model: Model) -> Weights:
         """These weights, checked against the words, and with what the policy gives those that are unseen."""
         words = list(words)
-        unseen = [word for word in words if word.key not in self.words]
-        whole = self
-        if self.unseen in ("random", "typical"):
-            whole = Weights.random(unseen, model, seed=0).updated(self._typical(unseen, model)).updated(self)
-        elif zeros := [word for word in unseen if self.unseen == "zeros" or is_salience(word)]:
-            whole = Weights.of({word: [0.0] * word.template.angles for word in zeros}, model).updated(self)
+        unseen = [word for word in words if word.template.angles and word.key not in self.words]
+        whole = Weights.of(self._for_unseen(unseen, model), model).updated(self) if unseen else self
         whole.check(words, model)
         return whole
+
+    def _for_unseen(self, words: Sequence[Word], model: Model) -> dict[Word, Sequence[float]]:
+        if self.unseen == "error":
+            return {word: [0.0] for word in words if is_salience(word)}
+        angles = {word: found for word in words if (found := self.stand_ins.get(stand_in_key(word)))}
+        others = [word for word in words if word not in angles]
+        if self.unseen == "neutral":
+            from qdcc.embedding.neutral import neutral_angles
+
+            return angles | {word: neutral_angles(word).angles for word in others}
+        if self.unseen == "zeros":
+            return angles | {word: [0.0] * word.template.angles for word in others}
+        drawn = Weights.random(others, model, seed=0).updated(self._typical(others, model))
+        return angles | {word: drawn.words[word.key] for word in others}
 
     def _typical(self, words: Sequence[Word], model: Model) -> Weights:
         """Under that policy, the medians of the angles of each word's kind, for the words that have any kin here."""
@@ -180,6 +205,8 @@ class Weights:
             record |= {"discourses": dict(self.model.discourses)} if self.model.discourses else {}
         if self.unseen != "error":
             record["unseen"] = self.unseen
+        if self.stand_ins:
+            record["stand_ins"] = dict(self.stand_ins)
         return {"qdcc_weights": FORMAT, **record, "circuits": dict(self.circuits), "words": dict(self.words)}
 
     def save(self, path: StrPath) -> None:
@@ -210,9 +237,11 @@ class Weights:
         return None
 
 
-def is_salience(word: Word) -> bool:
-    """Its number is no angle, and is 0 until training gives a reason to weigh the word's sentences otherwise."""
-    return not word.wires and word.key.endswith(SALIENCE)
+def stand_in_key(word: Word) -> str:
+    """Words with the same wires and circuit share a stand-in."""
+    role = role_of(word)
+    wires = role.value if role in (Role.NOUN, Role.BOX, Role.SALIENCE) else f"word {wires_text(word)}"
+    return f"{wires} as {record_of(word)}"
 
 
 def kind_of(key: str, record: str) -> tuple[str, str]:

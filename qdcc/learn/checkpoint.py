@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from hashlib import sha256
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -20,9 +20,26 @@ from qdcc.lower.discourses import DiscourseTask
 from qdcc.lower.program import Task
 
 FORMAT = 1
+_TAKES_WORDS = "whether held-out tasks may have unseen words"
 
 Identity = Mapping[str, object]
 """Everything that decides a run's result, under the names that a message gives it."""
+
+
+class Checkpoint(NamedTuple):
+    path: Path
+    identity: Identity
+    state: State
+
+    @property
+    def spares_words(self) -> bool:
+        """Whether its run kept every word in training. A run that goes on from it must split its tasks alike."""
+        return _TAKES_WORDS not in self.identity
+
+    def state_for(self, identity: Identity) -> State:
+        if differences := [name for name in identity if self.identity.get(name) != identity[name]]:
+            raise messages.OTHER_RUN.error(path=self.path, differences=", ".join(differences))
+        return self.state
 
 
 def identity_of(search: Search, sampling: Identity) -> Identity:
@@ -31,6 +48,7 @@ def identity_of(search: Search, sampling: Identity) -> Identity:
     return {
         "the training tasks": _digest_of(problem.training),
         "the validation tasks": _digest_of(problem.validation),
+        **({} if problem.spares_words else {_TAKES_WORDS: True}),
         "the starting angles": _digest(problem.given.to_json()),
         "the frozen words": _digest(problem.frozen),
         "the schedule": _digest(search.schedule),
@@ -46,15 +64,13 @@ def checkpoint_bytes(state: State, identity: Identity) -> bytes:
     return f'{head[:-1]}, "state": {text}}}\n'.encode()
 
 
-def read_checkpoint(path: Path, identity: Identity) -> State:
+def read_checkpoint(path: Path) -> Checkpoint:
     match read_json(path):
         case {"qdcc_checkpoint": found} if found != FORMAT:
             raise messages.NOT_CHECKPOINT.error(path=path, cause=f"its format is {found}, not {FORMAT}")
         case {"qdcc_checkpoint": _, "run": dict(run), "digest": digest, "state": state} if digest == _digest(state):
-            if differences := [name for name in identity if run.get(name) != identity[name]]:
-                raise messages.OTHER_RUN.error(path=path, differences=", ".join(differences))
-            history = tuple(map(_point, state["history"]))
-            return State(tuple(map(_restart, state["live"])), _restart(state["best"]), history)
+            live, history = tuple(map(_restart, state["live"])), tuple(map(_point, state["history"]))
+            return Checkpoint(path, run, State(live, _restart(state["best"]), history))
     raise messages.NOT_CHECKPOINT.error(path=path, cause="it is some other file, or has been changed")
 
 

@@ -46,8 +46,14 @@ def words_of(examples: Iterable[Example]) -> list[Word]:
     return sorted((word for word in words if word.template.angles), key=lambda word: word.key)
 
 
-def hold_out(examples: Sequence[Example], share: float, seed: int) -> tuple[list[Example], list[Example]]:
-    """Those kept for training, and a random share. The last example to use a word, or to reach it, is always kept."""
+def hold_out(
+    examples: Sequence[Example], share: float, seed: int, spare_words: bool = True
+) -> tuple[list[Example], list[Example]]:
+    """Those kept for training, and a random share.
+
+    With `spare_words`, the last example to use a word, or to reach it, is always kept. Without, the share has unseen
+    words as often as new tasks will.
+    """
     using = Counter(word for example in examples for word in example.used)
     reaching = Counter(word for example in examples for word in example.reached)
     held: set[int] = set()
@@ -55,7 +61,8 @@ def hold_out(examples: Sequence[Example], share: float, seed: int) -> tuple[list
         if len(held) == int(share * len(examples)):
             break
         used, reached = examples[index].used, examples[index].reached
-        if all(using[word] > 1 for word in used) and all(reaching[word] > 1 for word in reached):
+        is_last = any(using[word] == 1 for word in used) or any(reaching[word] == 1 for word in reached)
+        if not (spare_words and is_last):
             using.subtract(used)
             reaching.subtract(reached)
             held.add(index)

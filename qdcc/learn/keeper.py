@@ -1,37 +1,60 @@
-"""The files of a run. Whenever it stops, the best weights so far are on disk, and no older weights are lost."""
+"""The files of a run. Whenever it stops, the best weights so far are on disk, and no earlier work is lost."""
 
 import os
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from itertools import count, takewhile
 from pathlib import Path
 from time import monotonic
 
+from qdcc.diagnostics import QdccError, UsageError
+from qdcc.embedding.weights import Weights
 from qdcc.files import json_bytes, write_files
-from qdcc.learn.checkpoint import Identity, checkpoint_bytes, read_checkpoint
+from qdcc.learn import messages
+from qdcc.learn.checkpoint import Checkpoint, Identity, checkpoint_bytes, read_checkpoint
 from qdcc.learn.problem import Problem
 from qdcc.learn.search import State
+from qdcc.locks import locked
 
 _INTERVAL = 0.5  # the least time between two saves, in seconds
 _PATIENCE = 20  # a big state is saved less often, so that saving takes at most one part in this many
+_CHECKPOINT = ".checkpoint.json"
 
 
 def checkpoint_path(output: Path) -> Path:
-    return _beside(output, "checkpoint")
+    return output.parent / f"{_stem(output)}{_CHECKPOINT}"
 
 
-def partial_path(output: Path) -> Path:
-    return _beside(output, "partial")
+def _partial_paths(output: Path) -> Iterator[Path]:
+    yield output.parent / f"{_stem(output)}.partial.json"
+    for number in count(2):
+        yield output.parent / f"{_stem(output)}.partial-{number}.json"
 
 
-def _beside(output: Path, kind: str) -> Path:
-    return output.parent / f"{output.name.removesuffix('.json')}.{kind}.json"
+def _stem(output: Path) -> str:
+    return output.name.removesuffix(".json")
+
+
+@contextmanager
+def claimed(output: Path, resume: bool) -> Iterator[Checkpoint | None]:
+    """Keep other runs away from this output, and give the checkpoint to go on from, if there is one."""
+    if output.name.lower().endswith(_CHECKPOINT):
+        raise UsageError(f"the name of the weights cannot end in `{_CHECKPOINT}`, which is kept for checkpoints")
+    # Like a draft, the lock is a hidden `.part` file that a kill may leave behind.
+    with locked(output.parent / f".{_stem(output)}.lock.part", messages.OUTPUT_IN_USE.error(path=output)):
+        path = checkpoint_path(output)
+        if not os.path.exists(path):
+            yield None
+        elif resume:
+            yield read_checkpoint(path)
+        else:
+            raise messages.UNFINISHED_RUN.error(path=path)
 
 
 class Keeper:
-    def __init__(self, output: Path, problem: Problem, identity: Identity, resume: bool) -> None:
+    def __init__(self, output: Path, problem: Problem, identity: Identity, resumed: State | None) -> None:
         self._output, self._problem, self._identity = output, problem, identity
-        checkpoint = checkpoint_path(output)
-        self.resumed = read_checkpoint(checkpoint, identity) if resume and os.path.exists(checkpoint) else None
-        self.so_far = output if self._may_replace() else partial_path(output)
+        self.so_far = self._place(resumed)
         """Where the best weights go until the run ends."""
         self._due = 0.0
 
@@ -43,22 +66,32 @@ class Keeper:
     def save(self, state: State) -> None:
         start = monotonic()
         checkpoint = checkpoint_bytes(state, self._identity)
-        write_files([(checkpoint_path(self._output), checkpoint), (self.so_far, self._weights(state))])
+        weights = json_bytes(self._weights(state).to_json())
+        write_files([(checkpoint_path(self._output), checkpoint), (self.so_far, weights)])
         self._due = monotonic() + max(_INTERVAL, _PATIENCE * (monotonic() - start))
 
     def finish(self, state: State) -> None:
-        write_files([(self._output, self._weights(state))])
-        for path in (checkpoint_path(self._output), partial_path(self._output)):
-            with suppress(OSError):
-                path.unlink()
+        self._weights(state).save(self._output)
+        for path in (checkpoint_path(self._output), self.so_far):
+            if path != self._output:
+                with suppress(OSError):
+                    path.unlink()
 
-    def _weights(self, state: State) -> bytes:
-        return json_bytes(self._problem.weights(state.best.adam.angles).to_json())
+    def _weights(self, state: State) -> Weights:
+        return self._problem.weights(state.best.adam.angles)
 
-    def _may_replace(self) -> bool:
-        """Only a finished run replaces a file that it did not write itself."""
-        if not os.path.isfile(self._output):
-            return True
-        with suppress(OSError):
-            return self.resumed is not None and self._output.read_bytes() == self._weights(self.resumed)
-        return False
+    def _place(self, resumed: State | None) -> Path:
+        """The first file that is free, or that this run wrote before its break. Only a finished run replaces others."""
+
+        def is_ours(path: Path) -> bool:
+            try:
+                return resumed is not None and Weights.load(path).words == self._weights(resumed).words
+            except QdccError:
+                return False
+
+        if not os.path.isfile(self._output) or is_ours(self._output):
+            return self._output
+        taken = list(takewhile(os.path.lexists, _partial_paths(self._output)))
+        # An earlier one may have the same angles, if this run started from it.
+        ours = next(filter(is_ours, reversed(taken)), None)
+        return ours or next(path for path in _partial_paths(self._output) if path not in taken)

@@ -20,19 +20,28 @@ OTHER_TOPICS = Message(
 UNSEEN_WORDS = Message(
     "`{file}` uses words that training never sees: {keys}",
     help="use them in a labelled task of `{training}`, give their angles with `--init FILE`, "
-    "or name a policy with `--unseen zeros`, `--unseen random` or `--unseen typical`",
+    "or name a policy such as `--unseen neutral`",
 )
 UNKNOWN_FROZEN = Message("`{file}` has no word `{name}` to freeze", help="its labelled tasks use {known}")
 FROZEN_WITHOUT_ANGLES = Message("there are no angles at which to freeze {keys}", help="give them with `--init FILE`")
 NOT_CHECKPOINT = Message(
     "`{path}` is not a checkpoint that this qdcc can read",
     note="{cause}",
-    help="leave out `--resume` to start again",
+    help="to start afresh, delete it or name another output",
 )
 OTHER_RUN = Message(
     "`{path}` is the checkpoint of another run",
     note="the two differ in {differences}",
-    help="give the same files and options as before, or leave out `--resume` to start again",
+    help="give the same files and options as before, or to start afresh delete it or name another output",
+)
+UNFINISHED_RUN = Message(
+    "`{path}` is the checkpoint of a run that has not finished",
+    help="add `--resume` to go on from it; to start afresh, delete it or name another output",
+)
+OUTPUT_IN_USE = Message("another run is training into `{path}`", help="wait for it to end, or name another output")
+TOO_MANY_ANGLES = Message(
+    "{restarts:,} restarts of {angles:,} angles each are above the limit of {limit:,} angles in all",
+    help="give fewer `--restarts`; or {limit.raising}",
 )
 
 NO_CHECKPOINT = Message("there is no checkpoint `{path}`, so training starts from the beginning", severity="warning")
@@ -43,6 +52,12 @@ NO_VALIDATION = Message(
 )
 OUT_OF_REACH = Message(
     "no training task's score depends on {keys}",
-    note="such words lie outside every light cone, so they keep their random starting angles",
+    note="such words lie outside every light cone, so they get neutral angles",
+    severity="warning",
+)
+NOT_NEUTRAL = Message(
+    "unseen words like {keys} will still change the scores",
+    note="qdcc found no angles at which their circuit does nothing, and uses the nearest",
+    help="try the ansatz `sim4` or `sim15`, or more layers",
     severity="warning",
 )

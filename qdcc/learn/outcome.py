@@ -10,7 +10,8 @@ from qdcc.embedding.weights import Weights
 from qdcc.files import StrPath, plot_format, write_files
 from qdcc.learn.loss import Quality
 from qdcc.learn.options import SHOTS
-from qdcc.learn.search import Point
+from qdcc.learn.problem import Problem
+from qdcc.learn.search import Point, State
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,14 @@ class Training:
     """0 if the weights were chosen on the training tasks."""
     history: tuple[Point, ...]
     warnings: tuple[Diagnostic, ...]
+
+    @staticmethod
+    def of(problem: Problem, state: State, warnings: tuple[Diagnostic, ...]) -> "Training":
+        """The result of a search that has ended in this state."""
+        angles = state.best.adam.angles
+        held = 0 if problem.validation is problem.training else len(problem.validation)
+        weights, quality = problem.weights(angles), problem.training.quality(angles)
+        return Training(weights, state.best.point, quality, len(problem.training), held, state.history, warnings)
 
     @property
     def validation(self) -> Quality:

@@ -6,6 +6,7 @@ from itertools import accumulate, pairwise
 from math import ceil, cos, pi, sqrt
 from typing import Literal, NamedTuple
 
+from qdcc import limits
 from qdcc.diagnostics import UsageError
 from qdcc.learn.loss import TINY, Loss
 from qdcc.learn.options import Optimiser
@@ -101,6 +102,9 @@ class Settings:
         for name in ("restarts", "steps", "batch", "shots"):
             if (count := getattr(self, name)) is not None and (not isinstance(count, int) or count < 1):
                 raise UsageError(f"`{name}` must be a whole number, at least 1")
+        for name, limit in (("restarts", limits.RESTARTS), ("steps", limits.TRAINING_STEPS)):
+            if (getattr(self, name) or 0) > limit:
+                raise UsageError(f"`{name}` is above the limit of {limit:,}; {limit.raising}")
         if self.rate is not None and not 0 < self.rate <= 2 * pi:
             raise UsageError("the rate is in radians, and must be above 0 and at most 2π")
 

@@ -11,14 +11,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from qdcc.embedding.weights import is_salience
+from qdcc.embedding.roles import is_salience
 from qdcc.learn.curriculum import rows_of
 from qdcc.learn.loss import Floats, Indices, Loss, Quality
 from qdcc.learn.objective import Objective
 from qdcc.learn.optimisers import Adam, spsa_gradient
 from qdcc.learn.problem import Problem
 from qdcc.learn.schedule import Settings, Stage
-from qdcc.lower.discourses import DiscourseTask
 from qdcc.parallel.workers import Workers
 
 _SEEDS = 2**31
@@ -59,9 +58,8 @@ class _Flag:
 class Search:
     def __init__(self, problem: Problem, settings: Settings) -> None:
         data = problem.training
-        are_discourses = all(isinstance(example.task, DiscourseTask) for example in data.examples)
         self.problem, self.settings = problem, settings
-        self.schedule = settings.schedule(len(data), are_discourses)
+        self.schedule = problem.schedule
         self._given = [key for key in data.slices if key in problem.given.words]
         self._leaders = data.leaders(self._given)
 
@@ -84,7 +82,7 @@ class Search:
         def advance(leg: tuple[Restart, Stage]) -> Restart:
             return self._leg(*leg, stop)
 
-        with workers.sharing(advance, threads=True) as run:
+        with workers.at_most(len(state.live)).sharing(advance, threads=True) as run:
             try:
                 while (step := min(restart.point.step for restart in state.live)) < self.schedule.stages[-1].end:
                     if self._is_fitted_while_tied(state, step):

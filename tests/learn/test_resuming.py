@@ -100,3 +100,39 @@ def test_resuming_without_a_checkpoint_starts_afresh_and_says_so(tmp_path, unbro
     result = qdcc.train(STORIES, output=tmp_path / "w.json", resume=True, **OPTIONS)
     assert result.weights == unbroken.weights
     assert [warning.kind for warning in result.warnings] == [messages.NO_CHECKPOINT]
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+@pytest.mark.parametrize("name", ["w.json", "w"])
+def test_training_again_without_resuming_keeps_the_checkpoint(tmp_path, name):
+    break_off(tmp_path / "w.json", 1)
+    before = contents(tmp_path)
+    with pytest.raises(qdcc.QdccError, match=r"(?s)w\.checkpoint\.json.*--resume.*delete it"):
+        qdcc.train(STORIES, output=tmp_path / name, **OPTIONS)
+    with pytest.raises(qdcc.UsageError, match="kept for checkpoints"):
+        qdcc.train(STORIES, output=tmp_path / "w.checkpoint.json", **OPTIONS)
+    assert contents(tmp_path) == before
+
+
+def test_the_partial_weights_of_another_run_are_kept(tmp_path):
+    output, partial = tmp_path / "w.json", tmp_path / "w.partial.json"
+    output.write_text("precious")
+    break_off(output, 2)
+    (tmp_path / "w.checkpoint.json").unlink()
+    before = partial.read_bytes()
+    assert "w.partial-2.json" in break_off(output, 2, init=partial).__notes__[0]
+    qdcc.train(STORIES, output=output, init=partial, resume=True, **OPTIONS)
+    assert (names(tmp_path), partial.read_bytes()) == (["w.json", "w.partial.json"], before)
+
+
+@pytest.mark.parametrize("resume", [False, True])
+def test_a_second_run_into_one_output_is_refused_while_the_first_goes_on(tmp_path, unbroken, resume):
+    def intrude(*_):
+        with pytest.raises(qdcc.QdccError, match="another run is training"):
+            qdcc.train(STORIES, output=tmp_path / "w.json", resume=resume, seed=1, steps=1)
+
+    qdcc.train(STORIES, output=tmp_path / "w.json", progress=intrude, **OPTIONS)
+    assert qdcc.Weights.load(tmp_path / "w.json") == unbroken.weights

@@ -1,10 +1,12 @@
 """A sweep is `train` on the source with other model settings."""
 
 import json
+from itertools import count
 
 import pytest
 
 import qdcc
+from qdcc.learn.search import Search
 from tests.support import run_command
 
 BODY = """noun a, b
@@ -52,3 +54,51 @@ def test_a_model_that_cannot_be_trained_does_not_stop_the_others(story, tmp_path
 def test_bad_models_are_refused_before_any_is_trained(story, tmp_path, capsys, models, status, words):
     found, _, err = run_command(capsys, "sweep", story, *(f"--model={m}" for m in models), "-o", tmp_path / "out")
     assert (found, words in err, (tmp_path / "out").exists()) == (status, True, False)
+
+
+MODELS = ["qubits = 1", "qubits = 2"]
+
+
+def test_a_loaded_program_is_swept_like_its_file(story):
+    from_file = qdcc.sweep(story, MODELS, validate=story, **QUICK)
+    programs = qdcc.load(story), qdcc.loads(story.read_text())
+    story.unlink()
+    for program in programs:
+        assert qdcc.sweep(program, MODELS, validate=program, **QUICK) == from_file
+
+
+def test_a_broken_sweep_keeps_its_finished_models_and_goes_on(story, tmp_path, monkeypatch):
+    def stop(*_):
+        raise KeyboardInterrupt
+
+    def contents():
+        return {path.name: path.read_bytes() for path in out.iterdir()}
+
+    out, unbroken = tmp_path / "out", qdcc.sweep(story, MODELS, **QUICK)
+    with pytest.raises(KeyboardInterrupt):
+        qdcc.sweep(story, MODELS, output=out, progress=stop, **QUICK)
+    before = contents()
+    with pytest.raises(qdcc.QdccError, match="--resume"):
+        qdcc.sweep(story, MODELS, output=out, **QUICK)
+    with pytest.raises(qdcc.QdccError, match="another run"):
+        qdcc.sweep(story, MODELS, output=out, resume=True, seed=1, **QUICK)
+    assert contents() == before
+
+    started, start = [], Search.start
+    monkeypatch.setattr(Search, "start", lambda search: started.append(search) or start(search))
+    resumed = qdcc.sweep(story, MODELS, output=out, resume=True, **QUICK)
+    assert [trial.result for trial in resumed] == [trial.result for trial in unbroken]
+    assert (len(started), sorted(contents())) == (1, ["model-qubits_1.json", "model-qubits_2.json"])
+
+
+def test_a_second_sweep_into_one_folder_is_refused(story, tmp_path):
+    def intrude(*_):
+        with pytest.raises(qdcc.QdccError, match="another run is training"):
+            qdcc.sweep(story, MODELS[1:], output=tmp_path, **QUICK)
+
+    assert len(qdcc.sweep(story, MODELS, output=tmp_path, progress=intrude, **QUICK)) == 2
+
+
+def test_an_endless_grid_is_refused(story):
+    with pytest.raises(qdcc.UsageError, match="QDCC_MAX_SWEEP_MODELS"):
+        qdcc.sweep(story, (f"qubits = {qubits}" for qubits in count(1)))

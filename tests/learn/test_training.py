@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 import qdcc
+from qdcc import limits
 from qdcc.embedding import weights as weights_file
 from qdcc.learn import messages
 from qdcc.learn.examples import examples_of, hold_out, words_of
@@ -182,3 +183,20 @@ def test_the_stages_add_up_to_the_steps_asked_for(steps):
     stages = Settings(steps=steps, restarts=5).schedule(examples=100).stages
     assert [stage.first for stage in stages] + [steps] == [0] + [stage.end for stage in stages]
     assert stages[0].restarts == 5
+
+
+@pytest.mark.parametrize(
+    ("options", "name"), [({"restarts": 10**8}, "RESTARTS"), ({"steps": 10**400}, "TRAINING_STEPS")]
+)
+def test_a_search_past_a_limit_is_refused(options, name):
+    with pytest.raises(qdcc.UsageError, match=f"QDCC_MAX_{name}"):
+        qdcc.train(STORIES, **options)
+
+
+def test_restarts_of_too_many_angles_are_refused(monkeypatch):
+    monkeypatch.setattr(limits, "RESTART_ANGLES", limits.Limit(100, "RESTART_ANGLES"))
+    assert faults()[0] == [messages.TOO_MANY_ANGLES]
+
+
+def test_a_huge_batch_or_number_of_cores_costs_nothing():
+    assert qdcc.train(MOODS, batch=10**30, jobs=10**30, **QUICK) == qdcc.train(MOODS, batch=2, jobs=1, **QUICK)

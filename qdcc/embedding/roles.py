@@ -1,0 +1,52 @@
+"""What a word does in a text, as far as its key tells."""
+
+import re
+from enum import Enum
+
+from qdcc.ir.word import SALIENCE, Word
+
+
+class Role(Enum):
+    NOUN = "noun"
+    BOX = "box"
+    """A box, or a layer of a frame."""
+    MODIFIER = "modifier"
+    """A typed word that turns an X into an X."""
+    ATOM = "atom"
+    """A typed word that takes no argument."""
+    FUNCTOR = "functor"
+    """Any other typed word, such as a verb."""
+    SALIENCE = "salience"
+
+
+def role_of(word: Word) -> Role:
+    if is_salience(word):
+        return Role.SALIENCE
+    if word.key.endswith(f"/{len(word.wires)}"):
+        return Role.BOX
+    if ":" not in word.key:
+        return Role.NOUN
+    wires = [_atom_and_winding(wire) for wire in wires_text(word).split()]
+    if not any(winding for _, winding in wires):
+        return Role.ATOM
+    # The wires of X\X and of X/X pair off from the outside in, each with its adjoint.
+    pairs = zip(wires[: len(wires) // 2], reversed(wires), strict=False)
+    if len(wires) % 2 == 0 and all(left == (atom, winding + 1) for left, (atom, winding) in pairs):
+        return Role.MODIFIER
+    return Role.FUNCTOR
+
+
+def is_salience(word: Word) -> bool:
+    """Its number is no angle, and is 0 until training gives a reason to weigh the word's sentences otherwise."""
+    return not word.wires and word.key.endswith(SALIENCE)
+
+
+def wires_text(word: Word) -> str:
+    """A typed word's wires as its key spells them, such as `n.r s n.l`."""
+    return word.key.rpartition(":")[2]
+
+
+def _atom_and_winding(wire: str) -> tuple[str, int]:
+    atom = re.sub(r"(\.[lr])+$", "", wire)
+    adjoints = wire.removeprefix(atom)
+    return atom, adjoints.count("r") - adjoints.count("l")
