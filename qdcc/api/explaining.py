@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from itertools import count
 from typing import TypeVar, Unpack
 
-from qdcc.api.compiling import CompileOptions, Job, Progress
+from qdcc.api.compiling import Job, Progress
 from qdcc.api.drawing import one_task
 from qdcc.api.evaluating import evaluate
-from qdcc.api.programs import ProgramLike, load
+from qdcc.api.programs import CompileOptions, ProgramLike, load
 from qdcc.diagnostics import QdccError, UsageError
 from qdcc.drawing.views import source_view
 from qdcc.exact.memory import DEFAULT_MEMORY
@@ -17,11 +18,15 @@ from qdcc.explanation.findings import Explanation, Omission
 from qdcc.explanation.rotations import rotations_of
 from qdcc.explanation.sentences import sentences_of
 from qdcc.explanation.states import histories
+from qdcc.keywords import checks_keywords
 from qdcc.lower.program import Task
 
 _Made = TypeVar("_Made")
 
+_TURN = 1_000_000  # the units of progress in scoring the task once
 
+
+@checks_keywords(CompileOptions)
 def explain(
     program: ProgramLike,
     *,
@@ -37,27 +42,27 @@ def explain(
     chosen = one_task(loaded, task)
     sentences = sentences_of(loaded, chosen)
     job = Job(replace(loaded, tasks={chosen.name: chosen}), **options)
-    weights, done = job.pipeline.embedding.weights, count(1)
+    weights, report = job.pipeline.embedding.weights, progress or (lambda done, total: None)
     assert weights is not None
 
-    def score(variant: Task) -> TaskResult:
-        return evaluate(replace(loaded, tasks={variant.name: variant}), weights=weights, memory=memory)[variant.name]
+    def score(variant: Task, turn: int) -> TaskResult:
+        """The whole task has the turn 0, and the task without a sentence has that sentence's number."""
 
-    def step() -> None:
-        if progress:
-            progress(next(done), 2 * len(sentences))
+        def within_turn(done: int, total: int) -> None:
+            report(_TURN * turn + _TURN * done // total, _TURN * (len(sentences) + 1))
 
-    result, omissions = score(chosen), []
-    for sentence in sentences:
-        omissions.append(Omission.of(sentence, result, score))
-        step()
+        alone = replace(loaded, tasks={variant.name: variant})
+        return evaluate(alone, weights=weights, memory=memory, progress=within_turn)[variant.name]
+
+    result, read = score(chosen, 0), count(1)
+    omissions = [Omission.of(own, result, partial(score, turn=turn)) for turn, own in enumerate(sentences, 1)]
     return Explanation(
         task=chosen.name,
         kind=chosen.kind,
         result=result,
         seed=options.get("random_weights"),
         sentences=tuple(omissions),
-        nouns=histories(loaded, sentences, weights, step),
+        nouns=histories(loaded, sentences, weights, lambda: report(next(read), len(sentences))),
         rotations=rotations_of((word for diagram in job.diagrams.values() for word in diagram.words()), weights),
         picture=_or_why_not(lambda: source_view(loaded, chosen, grey=True)),
         compilation=_or_why_not(job.compile),

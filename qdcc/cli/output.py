@@ -1,6 +1,7 @@
 """Results go to standard output, and messages to standard error."""
 
 import json
+import os
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -10,6 +11,7 @@ from typing import Any, TextIO
 
 import click
 
+from qdcc.cli.progress_lines import ProgressLines
 from qdcc.diagnostics import Diagnostic, printable
 from qdcc.files import write_files
 
@@ -55,13 +57,16 @@ def print_table(
 
 @contextmanager
 def progress_bar(activity: str) -> Iterator[Callable[[int, int], None]]:
-    """A callback that takes the amount done and the total. The bar shows only on a terminal, and only for long jobs."""
+    """A callback that takes the amount done and the total. A long job gets a bar on a terminal, and lines elsewhere."""
+    if not sys.stderr.isatty() or os.environ.get("TERM") == "dumb":
+        yield ProgressLines(activity).update
+        return
     start = time.monotonic()
     with ExitStack() as stack:
         bars: list[tuple[Any, Any]] = []
 
         def update(done: int, total: int) -> None:
-            if not bars and sys.stderr.isatty() and time.monotonic() - start > _PATIENCE:
+            if not bars and time.monotonic() - start > _PATIENCE:
                 from rich.console import Console
                 from rich.progress import Progress
 

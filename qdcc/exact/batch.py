@@ -3,15 +3,17 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import accumulate, pairwise
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from qdcc.diagnostics import listed
-from qdcc.exact.arrays import Ints, Reals
+from qdcc.exact.arrays import Ints, Numbers, Reals
 from qdcc.exact.boxes import Form
 from qdcc.exact.planner import LOOPS, Planner, pruned
+from qdcc.exact.rounding import with_noise
+from qdcc.exact.scaled import OF_ZERO, UNDERFLOW
 from qdcc.exact.tape import Tape
 from qdcc.ir.diagram import Diagram
 from qdcc.ir.word import Word
@@ -21,6 +23,29 @@ _CHUNK = 1 << 21
 """The multiplications that are worth a thread. Chunks depend on the rows alone, so sums come out the same anywhere."""
 
 _Result = TypeVar("_Result")
+
+
+class ScaledScores(NamedTuple):
+    """Scores as `mantissas * 2**exponents`, with a row for each example and a column for each label."""
+
+    mantissas: Reals
+    exponents: Ints | None
+    """None stands for zeros, where no score underflows."""
+    pullback: Callable[[Reals], Reals]
+    """From d loss / d mantissas to d loss / d angles."""
+
+    def times_powers(self, values: Reals) -> Reals:
+        """This turns the mantissas into scores, and a cotangent of the scores into one of the mantissas."""
+        return values if self.exponents is None else values * np.exp2(self.exponents)
+
+    @property
+    def scores(self) -> Reals:
+        return self.times_powers(self.mantissas)
+
+    def logarithms(self) -> Reals:
+        """To base 2, and minus infinity for a score that is not positive."""
+        with np.errstate(divide="ignore"):
+            return np.log2(np.maximum(self.mantissas, 0)) + (0 if self.exponents is None else self.exponents)
 
 
 class Batch:
@@ -50,6 +75,7 @@ class Batch:
             schedules = planner.schedules(cones, f"the task `{names[row]}`" if names else f"example {row + 1:,}")
             planned.append({schedule.form: schedule for schedule in schedules})
         self._rows = np.arange(len(examples))
+        self._present = np.arange(self.labels) < np.array([len(example) for example in examples])[:, None]
         self._tapes = [
             Tape([schedules.get(form) for schedules in planned], form, self.slices)
             for form in Form
@@ -64,11 +90,41 @@ class Batch:
         self, angles: ArrayLike, rows: ArrayLike | None = None
     ) -> tuple[Reals, Callable[[ArrayLike], Reals]]:
         """The scores, and a function from d loss / d scores to d loss / d angles."""
+        return self._plain(*self._arguments(angles, rows), probe=0)
+
+    def scaled_scores(self, angles: ArrayLike, rows: ArrayLike | None = None, probe: int = 0) -> ScaledScores:
+        """Scores and a pullback that never underflow. A `probe` other than 0 adds the noise of `rounding.py`."""
+        vector, chosen = self._arguments(angles, rows)
+        scores, pullback = self._plain(vector, chosen, probe)
+        is_low = (np.abs(scores) < UNDERFLOW) & self._present[chosen]
+        if not is_low.any():
+            return ScaledScores(scores, None, pullback)
+
+        low = np.flatnonzero(is_low.any(axis=1))
+        mantissas, powers = np.zeros((len(low), self.labels)), np.full((len(low), self.labels), OF_ZERO)
+        pullbacks = [_run_scaled(tape, vector, chosen[low], mantissas, powers, probe) for tape in self._tapes]
+        # A row whose low scores are exact zeros lost nothing, and keeps its plain scores and gradient.
+        is_kept = (is_low[low] & (mantissas != 0)).any(axis=1)
+        redone, exponents = low[is_kept], np.zeros(scores.shape, np.int64)
+        scores[redone], exponents[redone] = mantissas[is_kept], powers[is_kept]
+
+        def scaled_pullback(of_mantissas: Reals) -> Reals:
+            of_plain, of_low = of_mantissas.copy(), of_mantissas[low] * is_kept[:, None]
+            of_plain[redone] = 0
+            gradient = sum((back(of_low) for back in pullbacks), np.zeros(self.size))
+            return gradient + pullback(of_plain) if of_plain.any() else gradient
+
+        return ScaledScores(scores, exponents, scaled_pullback)
+
+    def _arguments(self, angles: ArrayLike, rows: ArrayLike | None) -> tuple[Reals, Ints]:
         vector = _checked(angles, (self.size,), "angles")
         # Indexing checks the rows, which the compiled loops do not.
         chosen = self._rows if rows is None else self._rows[np.asarray(rows) if np.size(rows) else slice(0)].ravel()
+        return vector, chosen
+
+    def _plain(self, vector: Reals, chosen: Ints, probe: int) -> tuple[Reals, Callable[[ArrayLike], Reals]]:
         scores = np.zeros((len(chosen), self.labels))
-        pullbacks = [_run(tape, vector, chosen, scores) for tape in self._tapes if len(chosen)]
+        pullbacks = [_run(tape, vector, chosen, scores, probe) for tape in self._tapes if len(chosen)]
 
         def pullback(of_scores: ArrayLike) -> Reals:
             checked = _checked(of_scores, scores.shape, "derivatives by the scores")
@@ -77,9 +133,9 @@ class Batch:
         return scores, pullback
 
 
-def _run(tape: Tape, angles: Reals, rows: Ints, scores: Reals) -> Callable[[Reals], Reals]:
+def _run(tape: Tape, angles: Reals, rows: Ints, scores: Reals, probe: int) -> Callable[[Reals], Reals]:
     """Add one form's scores, and give their pullback."""
-    table, to_angles = tape.tensors(angles, rows)
+    table, to_angles = _table(tape, angles, rows, probe)
     chunks = _chunks(tape.products[rows])
     keep = len(chunks) == 1  # a larger call keeps nothing, so that its memory does not grow with the rows
     kept, *_ = _mapped(lambda chunk: tape.add_scores(table, rows[chunk], scores[chunk], keep), chunks)
@@ -89,6 +145,26 @@ def _run(tape: Tape, angles: Reals, rows: Ints, scores: Reals) -> Callable[[Real
         return to_angles(sum(parts, next(parts)))
 
     return pullback
+
+
+def _run_scaled(
+    tape: Tape, angles: Reals, rows: Ints, mantissas: Reals, exponents: Ints, probe: int
+) -> Callable[[Reals], Reals]:
+    """`_run` with exponents."""
+    table, to_angles = _table(tape, angles, rows, probe)
+    chunks = _chunks(tape.products[rows])
+    list(_mapped(lambda chunk: tape.add_scaled_scores(table, rows[chunk], mantissas[chunk], exponents[chunk]), chunks))
+
+    def pullback(of_mantissas: Reals) -> Reals:
+        parts = _mapped(lambda own: tape.scaled_pullback(table, rows[own], of_mantissas[own], exponents[own]), chunks)
+        return to_angles(sum(parts, next(parts)))
+
+    return pullback
+
+
+def _table(tape: Tape, angles: Reals, rows: Ints, probe: int) -> tuple[Numbers, Callable[[Numbers], Reals]]:
+    table, to_angles = tape.tensors(angles, rows)
+    return with_noise(table, probe) if probe else table, to_angles
 
 
 def _chunks(products: Ints) -> list[slice]:

@@ -1,26 +1,38 @@
 """Running a schedule once, with numpy: there is nothing to compile, and large merges go to BLAS."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from copy import deepcopy
+from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import lru_cache, partial
 from itertools import product
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
 from qdcc.embedding.matrices import I2, Matrix, apply, kron, matrix_of
 from qdcc.embedding.weights import Weights
+from qdcc.exact.arrays import Numbers
 from qdcc.exact.boxes import TO_PAULI, Box, Form
+from qdcc.exact.meter import Meter
 from qdcc.exact.network import DISCARDED
+from qdcc.exact.rounding import noise, with_noise
+from qdcc.exact.scaled import UNDERFLOW, Scaled
 from qdcc.exact.schedule import FREE, Pattern, Schedule
 from qdcc.ir.gates import CACHED_BODIES, Affine, Gate
 from qdcc.parallel.workers import ALONE, Workers
 
-Tensor = NDArray[Any]
+Tensor = Any
+"""An array, or else a `Scaled`. One contraction has only one kind."""
 Held = tuple[int, ...]
 """An index for each sliced leg."""
 
 _PLENTY = 16  # pieces, to keep workers evenly busy
+_LONG_PIECE = 2e10  # multiplications, which take some seconds
+_MOST_NOISY = 4096  # entries of a merge's result, beyond which noise would slow a probe down
+
+_Result = TypeVar("_Result")
 
 
 class Contractor:
@@ -28,9 +40,9 @@ class Contractor:
 
     def __init__(self, weights: Weights) -> None:
         self._weights = weights
-        self._tensors: dict[tuple[Box, Form], Tensor] = {}
+        self._tensors: dict[tuple[Box, Form], Numbers] = {}
 
-    def tensor(self, box: Box, form: Form) -> Tensor:
+    def tensor(self, box: Box, form: Form) -> Numbers:
         if (box, form) not in self._tensors:
             angles = self._weights.words.get(box.word.key, ()) if box.word else ()
             matrix = _isometry(box, angles)
@@ -38,54 +50,117 @@ class Contractor:
             self._tensors[box, form] = tensor.reshape([form] * box.rank(form))
         return self._tensors[box, form]
 
-    def scores(self, schedules: Sequence[Schedule], workers: Workers = ALONE) -> list[float]:
-        """The score of each label, in order. The workers share each schedule's slices."""
-        found = {label: score for schedule in schedules for label, score in self._scores(schedule, workers).items()}
+    def scores(
+        self, schedules: Sequence[Schedule], workers: Workers = ALONE, meter: Meter | None = None, probe: int = 0
+    ) -> list[Fraction]:
+        """The score of each label, in order. The workers share each schedule's slices.
+
+        A `probe` other than 0 picks the noise that `rounding.py` describes.
+        """
+        found: dict[int, Fraction] = {}
+        for schedule in schedules:
+            contraction = _Contraction(self, schedule, probe, is_scaled=False)
+            scores = contraction.scores(workers, meter)
+            if any(abs(float(score)) < UNDERFLOW for score in scores):
+                scores = replace(contraction, is_scaled=True).scores(workers, meter)
+            found.update(zip(schedule.roots, scores, strict=True))
         return [found[label] for label in sorted(found)]
 
-    def _scores(self, schedule: Schedule, workers: Workers) -> dict[int, float]:
-        """Slices of an open leg add up as chances. Workers take those if they can, since a number is quick to send."""
-        roots, (open, closed) = partial(self._roots, schedule), schedule.slices
-        outers = product(range(schedule.form), repeat=open)
-        if closed and schedule.form**open < _PLENTY:
-            with workers.sharing(roots) as run:
-                found = [_summed(schedule, run, outer) for outer in outers]
-        else:
-            found = list(workers.map(partial(_summed, schedule, partial(map, roots)), outers))
-        return dict(zip(schedule.roots, map(sum, zip(*found, strict=True)), strict=True))
 
-    def _roots(self, schedule: Schedule, held: Held) -> list[Tensor]:
-        index: dict[int, int | slice] = {FREE: slice(None), DISCARDED: 0, **dict(enumerate(held))}
-        tensors = {
-            number: self.tensor(box, schedule.form)[(*map(index.__getitem__, legs), ...)]
-            for number, (box, legs) in enumerate(schedule.leaves)
-        }
+@dataclass(frozen=True)
+class _Contraction:
+    """One run through all the slices of a schedule."""
+
+    contractor: Contractor
+    schedule: Schedule
+    probe: int
+    is_scaled: bool
+    tick: Callable[[float], None] | None = None
+    """Takes the multiplications of each merge when it is done."""
+
+    def scores(self, workers: Workers, meter: Meter | None) -> list[Fraction]:
+        """Slices of an open leg add up as chances. Workers take those if they can, since a number is quick to send."""
+        form, (open, closed) = self.schedule.form, self.schedule.slices
+        outers = product(range(form), repeat=open)
+        if meter:
+            meter.begin(self.schedule.products)
+        if closed and form**open < _PLENTY:
+            with self._sharing(_Contraction._roots, form ** (open + closed), workers, meter) as run:
+                found = [self._summed(outer, run) for outer in outers]
+        else:
+            with self._sharing(_Contraction._summed, form**open, workers, meter) as run:
+                found = list(run(outers))
+        return [sum(rest, first) for first, *rest in zip(*found, strict=True)]
+
+    @contextmanager
+    def _sharing(
+        self, work: Callable[["_Contraction", Held], _Result], pieces: int, workers: Workers, meter: Meter | None
+    ) -> Iterator[Callable[[Iterable[Held]], Iterator[_Result]]]:
+        """Another process can only report a finished piece, so long pieces go to threads, which report each merge."""
+        products = self.schedule.products / pieces
+        if not meter:
+            with workers.sharing(partial(work, self)) as run:
+                yield run
+        elif workers.is_alone:
+            yield partial(map, partial(work, replace(self, tick=meter.advance)))
+        elif workers.scheduler or products < _LONG_PIECE:
+            with workers.sharing(partial(work, self)) as run:
+                yield lambda helds: meter.counting(run(helds), products)
+        else:
+            from threadpoolctl import threadpool_limits
+
+            ticking = partial(work, replace(self, tick=meter.advance))
+            with threadpool_limits(1), workers.sharing(ticking, threads=True) as run, meter.stopping_on_error():
+                yield run
+
+    def _summed(
+        self, outer: Held, run: Callable[[Iterable[Held]], Iterator[list[Tensor]]] | None = None
+    ) -> list[Fraction]:
+        """Each label's chance at one index of the open legs. Slices of a closed leg add up as amplitudes."""
+        form, closed = self.schedule.form, self.schedule.slices[1]
+        helds = (outer + inner for inner in product(range(form), repeat=closed))
+        slices = run(helds) if run else map(self._roots, helds)
+        sums = [deepcopy(root) for root in next(slices)] if closed else next(slices)
+        for roots in slices:
+            for label in range(len(sums)):
+                sums[label] += roots.pop(0)
+        return [_score(form, total) for total in sums]
+
+    def _roots(self, held: Held) -> list[Tensor]:
+        schedule, tensors = self.schedule, self._leaves(held)
         last_uses = schedule.last_uses
         for number, (a, b, pattern) in enumerate(schedule.merges, len(tensors)):
             left_axes, right_axes, summed, shape = _recipe(pattern, schedule.form)
-            left = tensors[a].transpose(left_axes).reshape(-1, summed)
-            right = tensors[b].transpose(right_axes).reshape(summed, -1)
+            left = tensors[a].transpose(left_axes).reshape((-1, summed))
+            right = tensors[b].transpose(right_axes).reshape((summed, -1))
             for node in (a, b):
                 if last_uses[node] == number:
                     tensors.pop(node, None)
             tensors[number] = (left @ right).reshape(shape)
             del left, right
+            # Two uses of a word share one leaf and its noise, which could cancel where their rounding does not.
+            if self.probe and tensors[number].size <= _MOST_NOISY:
+                tensors[number] = tensors[number] * (1 + noise(shape, self.probe, number))
+            if self.tick:
+                self.tick(tensors[number].size * summed)
         return [tensors[root] for root in schedule.roots.values()]
 
+    def _leaves(self, held: Held) -> dict[int, Tensor]:
+        index: dict[int, int | slice] = {FREE: slice(None), DISCARDED: 0, **dict(enumerate(held))}
+        leaves: dict[int, Tensor] = {}
+        for number, (box, legs) in enumerate(self.schedule.leaves):
+            whole = self.contractor.tensor(box, self.schedule.form)
+            if self.probe:
+                whole = with_noise(whole, self.probe, number)
+            leaf = whole[(*map(index.__getitem__, legs), ...)]
+            leaves[number] = Scaled.of(leaf) if self.is_scaled else leaf
+        return leaves
 
-def _summed(schedule: Schedule, run: Callable[[Iterable[Held]], Iterator[list[Tensor]]], outer: Held) -> list[float]:
-    """Each label's chance at one index of the open legs. Slices of a closed leg add up as amplitudes."""
-    closed = schedule.slices[1]
-    slices = run(outer + inner for inner in product(range(schedule.form), repeat=closed))
-    sums = [np.array(root) for root in next(slices)] if closed else next(slices)
-    for roots in slices:
-        for total in sums:
-            total += roots.pop(0)
-    return [_score(schedule.form, total) for total in sums]
 
-
-def _score(form: Form, root: Tensor) -> float:
-    return float(np.vdot(root, root).real if form is Form.PURE else root)
+def _score(form: Form, root: Tensor) -> Fraction:
+    if isinstance(root, Scaled):
+        return root.squared_norm() if form is Form.PURE else root.scalar()
+    return Fraction(float(np.vdot(root, root).real if form is Form.PURE else root))
 
 
 @lru_cache(CACHED_BODIES)
@@ -115,7 +190,7 @@ def _gate_matrix(gate: Gate, angles: Sequence[float]) -> Matrix:
     return kron(I2 - one, np.eye(len(matrix), dtype=complex)) + kron(one, matrix)
 
 
-def _transfer(box: Box, isometry: Matrix) -> Tensor:
+def _transfer(box: Box, isometry: Matrix) -> Numbers:
     legs = box.outputs + box.inputs
     kraus = isometry.reshape(1 << box.outputs, 1 << box.discards, -1).swapaxes(0, 1).reshape(1 << box.discards, -1)
     doubled = (kraus.T @ kraus.conj()).reshape([2] * (2 * legs))

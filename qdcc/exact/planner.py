@@ -59,10 +59,10 @@ def pruned(diagram: Diagram) -> Diagram:
 
 
 class Planner:
-    """Remembers each shape's order, since small stories often have the same one."""
+    """Remembers each shape's order, since small stories often have the same one. It uses `form` if one is given."""
 
-    def __init__(self, runner: Runner, memory: float = DEFAULT_MEMORY) -> None:
-        self._runner, self._memory = runner, memory
+    def __init__(self, runner: Runner, memory: float = DEFAULT_MEMORY, form: Form | None = None) -> None:
+        self._runner, self._memory, self._form = runner, memory, form
         self._quick: dict[tuple[Form, Shape], Order] = {}
         self._searched: dict[tuple[Form, Shape], Order] = {}
         self._plans: dict[tuple[Form, Shape, int | None], Plan] = {}
@@ -108,6 +108,8 @@ class Planner:
         return float(schedule.products * _REAL_PRODUCTS[schedule.form] + _CALL * calls)
 
     def _cheaper(self, diagram: Diagram) -> tuple[Form, Network]:
+        if self._form:
+            return self._form, network_of(diagram, self._form)
         if diagram.readout is Readout.OUTCOME:  # its chances are divided by their sum, so tiny ones need their digits
             return Form.PURE, network_of(diagram, Form.PURE)
         mixed = network_of(diagram, Form.MIXED)

@@ -3,21 +3,22 @@
 import csv
 import io
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from html import escape
-from math import isclose
+from math import floor, inf, isclose, log10
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from qdcc.diagnostics import UsageError, printable
+from qdcc.exact.rounding import ABSOLUTE_TIE, RELATIVE_TIE
 from qdcc.files import StrPath, json_bytes, write_files
 
 NOTEBOOK_ROWS = 30
 
 
 def tied(a: float, b: float) -> bool:
-    """Whether two scores differ by no more than rounding."""
-    return isclose(a, b, rel_tol=1e-11, abs_tol=1e-14)
+    """Whether two scores differ by no more than rounding, if nothing else is known of it."""
+    return isclose(a, b, rel_tol=RELATIVE_TIE, abs_tol=ABSOLUTE_TIE)
 
 
 class PartResult(NamedTuple):
@@ -31,6 +32,17 @@ class PartResult(NamedTuple):
     """That a shot of the optimised circuit passes its tests, with an outcome that counts."""
     outcomes: tuple[float, ...]
     """The chance of each, given that."""
+    log10_pass_chance: float | None = None
+    """Given only where the chance is too small for a float."""
+
+    def to_json(self) -> dict[str, Any]:
+        document = self._asdict()
+        if self.log10_pass_chance is None:
+            del document["log10_pass_chance"]
+        return document
+
+    def pass_text(self) -> str:
+        return f"{self.pass_chance:.3g}" if self.log10_pass_chance is None else power_text(self.log10_pass_chance, 3)
 
 
 @dataclass(frozen=True)
@@ -39,12 +51,21 @@ class TaskResult:
     """Empty if too few shots passed to give any."""
     expects: str | None = None
     parts: tuple[PartResult, ...] = ()
+    highest: tuple[str, ...] = field(default=(), repr=False, compare=False)
+    """The labels that tie for the highest score, from a source that knows more of its scores than their floats."""
+    log10_scores: Mapping[str, float | None] | None = None
+    """Given only where a score is too small for a float. A true zero has None."""
+
+    @property
+    def leaders(self) -> tuple[str, ...]:
+        """The label with the highest score, and those that tie with it."""
+        best = max(self.scores.values(), default=0.0)
+        return self.highest or tuple(label for label, score in self.scores.items() if tied(score, best))
 
     @property
     def answer(self) -> str | None:
         """The label with the highest score, the first on a tie."""
-        best = max(self.scores.values(), default=0.0)
-        return next((label for label, score in self.scores.items() if tied(score, best)), None)
+        return next(iter(self.leaders), None)
 
     @property
     def margin(self) -> float | None:
@@ -52,7 +73,19 @@ class TaskResult:
         if len(self.scores) < 2:
             return None
         second, best = sorted(self.scores.values())[-2:]
-        return 0.0 if tied(best, second) else best - second
+        return 0.0 if len(self.leaders) > 1 else best - second
+
+    def score_text(self, label: str, form: str = "#.6g") -> str:
+        logarithm = (self.log10_scores or {}).get(label)
+        return format(self.scores[label], form) if self.scores[label] or not logarithm else power_text(logarithm, 6)
+
+    def margin_text(self, form: str = "#.6g") -> str:
+        if self.margin is None:
+            return ""
+        if any(self.scores.values()) or not self.log10_scores or len(self.leaders) > 1:
+            return format(self.margin, form)
+        second, best = sorted(-inf if own is None else own for own in self.log10_scores.values())[-2:]
+        return power_text(best + log10(max(1 - 10 ** (second - best), RELATIVE_TIE)), 6)
 
     @property
     def correct(self) -> bool | None:
@@ -60,8 +93,10 @@ class TaskResult:
 
     def to_json(self) -> dict[str, Any]:
         labelled = {} if self.expects is None else {"expects": self.expects, "correct": self.correct}
-        parts = {"parts": [part._asdict() for part in self.parts]} if self.parts else {}
-        return {"scores": dict(self.scores) or None, "answer": self.answer, "margin": self.margin, **labelled, **parts}
+        parts = {"parts": [part.to_json() for part in self.parts]} if self.parts else {}
+        logarithms = {"log10_scores": dict(self.log10_scores)} if self.log10_scores else {}
+        verdict = {"answer": self.answer, "margin": self.margin}
+        return {"scores": dict(self.scores) or None, **logarithms, **verdict, **labelled, **parts}
 
 
 @dataclass(frozen=True)
@@ -115,15 +150,30 @@ class Results:
         rows = []
         for name in names[:most]:
             result = self[name]
-            margin = "" if result.margin is None else f"{result.margin:#.6g}"
-            answer = ["", ""] if result.answer is None else [result.answer, f"{result.scores[result.answer]:#.6g}"]
+            answer = ["", ""] if result.answer is None else [result.answer, result.score_text(result.answer)]
             expects = f"{result.expects or ''}{' (wrong)' * (result.correct is False and bool(result.scores))}"
-            rows.append([name, *answer, margin, expects][: len(header)])
+            rows.append([name, *answer, result.margin_text(), expects][: len(header)])
             if has_parts:
-                least = min((part.pass_chance for part in result.parts), default=None)
-                rows[-1] += ["" if least is None else f"{least:.3g}", f"{1 / least:,.4g}" if least else ""]
+                rows[-1] += _passing(result.parts)
         header += ["pass chance", "shots for each that passes"] * has_parts
         return header, rows + [[f"and {len(names) - most:,} more"]] * (len(names) > most)
+
+
+def _passing(parts: Sequence[PartResult]) -> list[str]:
+    """The chance of the part that passes most rarely, and the shots that each pass of it takes."""
+    if not parts:
+        return ["", ""]
+    rarest = min(parts, key=lambda part: (part.pass_chance, part.log10_pass_chance or 0))
+    if rarest.log10_pass_chance is not None:
+        return [rarest.pass_text(), power_text(-rarest.log10_pass_chance, 4)]
+    return [rarest.pass_text(), f"{1 / rarest.pass_chance:,.4g}" if rarest.pass_chance else ""]
+
+
+def power_text(logarithm: float, digits: int) -> str:
+    """Ten to this power, which may be beyond a float's range."""
+    whole = floor(logarithm)
+    mantissa, carry = f"{10 ** (logarithm - whole):.{digits - 1}e}".split("e")
+    return f"{mantissa}e{whole + int(carry):+d}"
 
 
 def html_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

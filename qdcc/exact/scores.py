@@ -1,14 +1,18 @@
 """Planning and contracting many diagrams under one set of weights."""
 
 from collections.abc import Callable, Sequence
+from fractions import Fraction
 from math import inf
 from typing import NamedTuple
 
 from qdcc.diagnostics import Message, QdccError
 from qdcc.embedding.weights import Weights
+from qdcc.exact.boxes import Form
 from qdcc.exact.contract import Contractor
-from qdcc.exact.outcomes import SUSPECT, by_outcome, nudged
+from qdcc.exact.meter import Meter
+from qdcc.exact.outcomes import by_outcome
 from qdcc.exact.planner import BLAS, Planner, pruned
+from qdcc.exact.rounding import ABSOLUTE_TIE, RELATIVE_TIE, SUSPECT, Chance, as_float, highest, probed, unprobed
 from qdcc.exact.schedule import Schedule
 from qdcc.ir.diagram import Diagram
 from qdcc.parallel.workers import ALONE, Workers
@@ -16,11 +20,15 @@ from qdcc.parallel.workers import ALONE, Workers
 _STEPS_FOR_A_JOB = 3_000  # with fewer, starting a process takes longer than it saves
 _CHUNK = 8
 _QUICK = 1e9  # multiplications, which take a fraction of a second
+_AT_ONCE = BLAS._replace(most=1e9, search_above=inf)
+_RARE = 1e-8  # the chance of an outcome below which rounding can show in its share of the sum
+_SHARP = Fraction(1, 10**6)  # a relative error that leaves no doubt
+_PROBES = (1, 2)  # one alone could, by luck, leave a value where it was
 
 NEVER_PASSES = Message(
     "{subject} never passes its tests with an outcome that counts, so it has no scores",
     note="the chance is 0 to within rounding",
-    help="use other weights, or split a very long discourse into a `bag`",
+    help="use other weights",
 )
 
 
@@ -30,6 +38,8 @@ class Query(NamedTuple):
     subject: str
     diagrams: Sequence[Diagram]
     are_outcomes: bool = False
+    is_circuit: bool = False
+    """A circuit's chances are only compared with its source's. They are not ranked, and they may all be 0."""
 
     @staticmethod
     def of_outcomes(subject: str, diagram: Diagram, outcomes: int) -> "Query":
@@ -42,23 +52,24 @@ def chances(
     memory: float,
     progress: Callable[[int, int], None] | None = None,
     workers: Workers = ALONE,
-) -> list[list[float]]:
+) -> list[list[Chance]]:
     """The chance that each diagram's tests pass. Raises `QdccError` if no outcome of a discourse can occur.
 
     Long contractions wait until everything is planned, so that little work is lost to a refusal. `memory` is for all
-    local workers together, and for each worker of a cluster.
+    local workers together, and for each worker of a cluster. `progress` counts the queries, and then starts again
+    to count the multiplications of any long contractions.
     """
     report = progress or (lambda done, total: None)
     planner, contractor = Planner(BLAS, memory), Contractor(weights)
 
-    def if_quick(index: int) -> tuple[list[float], list[Schedule]]:
+    def if_quick(index: int) -> tuple[list[Chance], list[Schedule]]:
         """The chances, or else the work for them."""
         schedules = _plan(queries[index], planner)
         if any(own.products > _QUICK or own.peak_bytes * workers.jobs > memory for own in schedules):
             return [], schedules
-        return _contract(queries[index], schedules, planner, contractor), []
+        return _contract(queries[index], schedules, contractor, memory), []
 
-    found: dict[int, list[float]] = {}
+    found: dict[int, list[Chance]] = {}
     long: dict[int, list[Schedule]] = {}
     steps = sum(len(diagram.steps) for query in queries for diagram in query.diagrams)
     few = workers.at_most(min(steps / _STEPS_FOR_A_JOB, len(queries) / _CHUNK))
@@ -67,26 +78,44 @@ def chances(
             long[index] = schedules
         else:
             found[index] = quick
-            report(len(found), len(queries))
+        if index + 1 < len(queries) or not long:
+            report(index + 1, len(queries))
+    meter = Meter(report, sum(own.products for schedules in long.values() for own in schedules))
     for index, schedules in long.items():
         room = min(min(memory / max(own.peak_bytes, 1), own.form ** sum(own.slices)) for own in schedules)
-        found[index] = _contract(queries[index], schedules, planner, contractor, workers.at_most(room))
-        report(len(found), len(queries))
+        found[index] = _contract(queries[index], schedules, contractor, memory, workers.at_most(room), meter)
+    if long:
+        meter.finish()
     return [found[index] for index in range(len(queries))]
 
 
-def pass_chances(queries: Sequence[Query], weights: Weights) -> list[float | None]:
+def quick_chances(queries: Sequence[Query], weights: Weights, memory: float = 1e8) -> list[Fraction | None]:
     """The sum of each query's chances, or None where that would take more than a moment."""
-    planner, contractor = Planner(BLAS._replace(most=1e9, search_above=inf), 1e8), Contractor(weights)
-    found: list[float | None] = []
+    planner, contractor = Planner(_AT_ONCE, memory), Contractor(weights)
+    found: list[Fraction | None] = []
     for query in queries:
         try:
             schedules = _plan(query, planner)
         except QdccError:
             found.append(None)
         else:
-            found.append(sum(_contract(query, schedules, planner, contractor)))
+            found.append(total_of(_contract(query, schedules, contractor, memory)))
     return found
+
+
+def pass_chances(queries: Sequence[Query], weights: Weights) -> list[float | None]:
+    """`quick_chances` as floats, with 0 for a chance that is too small for one."""
+    return [None if chance is None else as_float(chance) for chance in quick_chances(queries, weights)]
+
+
+def total_of(joint: Sequence[Chance]) -> Fraction:
+    return sum((chance.value for chance in joint), Fraction(0))
+
+
+def conditioned(joint: Sequence[Chance]) -> list[Chance]:
+    """The chance of each outcome, given one of them. If none can occur, all are 0."""
+    total = total_of(joint) or 1
+    return [Chance(value / total, error / total if value else value) for value, error in joint]
 
 
 def _plan(query: Query, planner: Planner) -> list[Schedule]:
@@ -94,17 +123,55 @@ def _plan(query: Query, planner: Planner) -> list[Schedule]:
 
 
 def _contract(
-    query: Query, schedules: list[Schedule], planner: Planner, contractor: Contractor, workers: Workers = ALONE
-) -> list[float]:
-    found = [min(max(chance, 0.0), 1.0) for chance in contractor.scores(schedules, workers)]
-    if query.are_outcomes and (total := sum(found)) < SUSPECT:
-        again = planner.schedules([nudged(diagram) for diagram in query.diagrams], query.subject)
-        if total < 1e-300 or sum(contractor.scores(again)) > 2 * total:
-            raise NEVER_PASSES.error(subject=query.subject)
+    query: Query,
+    schedules: list[Schedule],
+    contractor: Contractor,
+    memory: float,
+    workers: Workers = ALONE,
+    meter: Meter | None = None,
+) -> list[Chance]:
+    values = [min(value, Fraction(1)) for value in contractor.scores(schedules, workers, meter)]
+    if not _is_doubtful(query, values):
+        whole = sum(values, Fraction(0)) if query.are_outcomes else Fraction(1)
+        return [unprobed(max(value, Fraction(0)), whole) for value in values]
+    found = _probe(values, lambda probe: contractor.scores(schedules, workers, meter, probe))
+    if query.are_outcomes and not query.is_circuit and not total_of(found):
+        raise NEVER_PASSES.error(subject=query.subject)
+    if any(schedule.form is Form.MIXED for schedule in schedules) and not _is_sharp(found):
+        return _from_amplitudes(query, contractor, memory) or found
     return found
 
 
-def conditioned(joint: Sequence[float]) -> list[float]:
-    """The chance of each outcome, given one of them."""
-    total = sum(joint)
-    return [chance / total for chance in joint]
+def _is_doubtful(query: Query, values: Sequence[Fraction]) -> bool:
+    """Whether rounding could decide an answer, or make up a score."""
+    numbers = [float(value) for value in values]
+    if query.are_outcomes:
+        return min(numbers) < _RARE
+    if query.is_circuit:
+        return False
+    best = max(numbers)
+    return best < SUSPECT or any(RELATIVE_TIE * best < best - number <= ABSOLUTE_TIE for number in numbers)
+
+
+def _probe(values: Sequence[Fraction], again: Callable[[int], list[Fraction]]) -> list[Chance]:
+    probes = []
+    for probe in _PROBES:
+        probes.append(again(probe))
+        found = [probed(value, others) for value, *others in zip(values, *probes, strict=True)]
+        if _is_sharp(found):
+            break
+    return found
+
+
+def _is_sharp(found: Sequence[Chance]) -> bool:
+    """Whether every chance is known to many digits, and one of them is the highest."""
+    return all(error <= _SHARP * value for value, error in found) and len(highest(found)) == 1
+
+
+def _from_amplitudes(query: Query, contractor: Contractor, memory: float) -> list[Chance] | None:
+    """The pure form squares its rounding, so it sees what the mixed form cannot. None if it is not quick."""
+    try:
+        schedules = _plan(query, Planner(_AT_ONCE, min(memory, 1e8), Form.PURE))
+    except QdccError:
+        return None
+    return _probe(contractor.scores(schedules), lambda probe: contractor.scores(schedules, probe=probe))

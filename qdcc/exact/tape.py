@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from qdcc.embedding.matrices import GENERATORS, matrix_of
-from qdcc.exact import kernels
+from qdcc.exact import kernels, scaled_kernels
 from qdcc.exact.arrays import Complexes, Ints, Numbers, Reals
 from qdcc.exact.boxes import TO_PAULI, Box, Form
 from qdcc.exact.schedule import FREE, Pattern, Schedule
@@ -184,6 +184,16 @@ class Tape:
         cotangents = np.zeros(len(values), values.dtype)
         kernels.contract(*self._code, rows, values, kept, of_scores, cotangents)
         return cotangents[: len(table)].copy()
+
+    def add_scaled_scores(self, table: Numbers, rows: Ints, mantissas: Reals, exponents: Ints) -> None:
+        """The slower `add_scores` for rows whose scores underflow."""
+        scaled_kernels.contract(*self._code, rows, self._room(table, rows), mantissas, exponents, table[:0])
+
+    def scaled_pullback(self, table: Numbers, rows: Ints, of_mantissas: Reals, exponents: Ints) -> Numbers:
+        """The table's cotangent, from those of the mantissas that go with these exponents."""
+        of_table = np.zeros_like(table)
+        scaled_kernels.contract(*self._code, rows, self._room(table, rows), of_mantissas, exponents, of_table)
+        return of_table
 
     def _room(self, table: Numbers, rows: Ints) -> Numbers:
         values = np.empty(self._ends[rows].max(), table.dtype)

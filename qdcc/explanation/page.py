@@ -75,20 +75,24 @@ def _answer(found: Explanation) -> Iterator[str]:
     if found.seed is not None:
         yield f'<p class="warning">The angles are random (seed {found.seed}), so the words have no meaning yet.</p>\n'
     if result.margin is not None:
-        lead = f"by a margin of {result.margin:.4g}" if result.margin else "but only as the first of a tie"
+        is_tie = len(result.leaders) > 1
+        lead = "but only as the first of a tie" if is_tie else f"by a margin of {result.margin_text('.4g')}"
         verdict = {None: "", True: " That is as expected.", False: f" The expected answer is {_word(result.expects)}."}
         yield f"<p>The answer is <strong>{_word(result.answer)}</strong>, {lead}.{verdict[result.correct]}</p>\n"
     best = max(result.scores.values()) or 1.0
-    rows = (_row([_word(label), f"{score:.6g}", _bar(score / best)]) for label, score in result.scores.items())
+    rows = (
+        _row([_word(label), result.score_text(label, ".6g"), _bar(score / best)])
+        for label, score in result.scores.items()
+    )
     yield _table(["label", "exact score", ""], rows)
     if len(result.parts) > 1:
         yield "<h3>Its parts</h3>\n"
         yield _table(
             ["part", "weight", "pass chance", "outcomes"],
             (
-                _row([_word(name), "" if weight is None else f"{weight:.3g}", f"{chance:.3g}", figures])
-                for name, _, weight, chance, outcomes in result.parts
-                for figures in [", ".join(f"{outcome:.3g}" for outcome in outcomes)]
+                _row([_word(part.name), "" if part.weight is None else f"{part.weight:.3g}", part.pass_text(), figures])
+                for part in result.parts
+                for figures in [", ".join(f"{outcome:.3g}" for outcome in part.outcomes)]
             ),
         )
 
@@ -130,9 +134,11 @@ def _sentences(found: Explanation) -> Iterator[str]:
             outcome = [f"<small>not scored: {_text(sentence.trouble)}</small>", "", ""]
         else:
             answer = sentence.result.answer or ""
-            without = _word(answer) if has_rivals else f"{sentence.result.scores[answer]:.6g}"
+            without = _word(answer) if has_rivals else sentence.result.score_text(answer, ".6g")
             is_idle = abs(sentence.effect) <= _NOTHING * max(found.result.scores.values())
             effect = ["none", ""] if is_idle else [f"{sentence.effect:+.3g}", _bar(sentence.effect / largest, True)]
+            if is_idle and found.result.log10_scores and not any(found.result.scores.values()):
+                effect = ["below 1e-300", ""]
             outcome = [f"<strong>{without}</strong>" if sentence.decides else without, *effect]
         rows.append(_row([str(number), _quoted(sentence), *outcome], sentence.decides))
     yield _table(["", "sentence", f"{'answer' if has_rivals else 'score'} without it", "effect", ""], rows)

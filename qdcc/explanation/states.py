@@ -10,8 +10,7 @@ from typing import NamedTuple
 
 from qdcc.check.checked import Predefined
 from qdcc.embedding.weights import Weights
-from qdcc.exact.outcomes import SUSPECT
-from qdcc.exact.scores import Query, pass_chances
+from qdcc.exact.scores import Query, quick_chances
 from qdcc.explanation.sentences import Sentence
 from qdcc.ir.diagram import Diagram, Op, Step, Wire
 from qdcc.ir.gates import Gate
@@ -71,16 +70,16 @@ def _states(
     task = TextTask("", "scalar", None, Passage("", (), (*story, marker), None), {"": None})
     *steps, marked = (whole := _by_qubit(lower_task(program, task)[""])).steps
     tests = [[Step(Op.TEST, (qubit,), axis)] for qubit in marked.wires for axis in _AXES]
-    total, *chances = pass_chances([Query("", [whole.with_steps(steps + test)]) for test in [[], *tests]], weights)
+    total, *chances = quick_chances([Query("", [whole.with_steps(steps + test)]) for test in [[], *tests]], weights)
     size = 3 * program.model.qubits
     for start in range(0, len(chances), size):
         own = [chance for chance in chances[start : start + size] if chance is not None]
         if total is None or len(own) < size:
             yield State(after, (), "too entangled to work out quickly")
-        elif total < SUSPECT:
+        elif not total:
             yield State(after, (), "the tests so far never pass")
         else:
-            coordinates = iter([2 * chance / total - 1 for chance in own])
+            coordinates = iter([float(2 * chance / total - 1) for chance in own])
             yield State(after, tuple(zip(coordinates, coordinates, coordinates, strict=True)))
 
 

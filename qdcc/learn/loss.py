@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import ndtr
 
+from qdcc.exact.rounding import RELATIVE_TIE
 from qdcc.learn.options import SHOTS
 
 Floats = NDArray[np.float64]
@@ -54,9 +55,10 @@ class Quality(NamedTuple):
     """At sharpness 1, so that it compares across a run."""
 
     @staticmethod
-    def of(scores: Floats, answers: Answers) -> "Quality":
-        # Rounding keeps the last bits from breaking a tie.
-        answered = np.where(answers.present, scores.round(13), -np.inf).argmax(axis=1)
+    def of(scores: Floats, answers: Answers, answered: Indices | None = None) -> "Quality":
+        """`answered` is each task's answer, for scores whose floats alone cannot tell it."""
+        if answered is None:
+            answered = first_highest(scores, answers)
         accuracy = float(np.mean(answered == answers.expected))
         return Quality(accuracy, _shot_accuracy(scores, answers), Loss().with_gradient(scores, answers)[0])
 
@@ -64,6 +66,23 @@ class Quality(NamedTuple):
     def merit(self) -> float:
         """Right answers come first, and clear ones next. The loss only parts models that are level on both."""
         return self.accuracy + 0.05 * self.shot_accuracy - 1e-4 * self.loss
+
+
+def first_highest(scores: Floats, answers: Answers) -> Indices:
+    """The first label in each row whose score is the highest, but for its last digits."""
+    present = np.where(answers.present, scores, -np.inf)
+    best = present.max(axis=1, keepdims=True)
+    return np.asarray((best - present <= RELATIVE_TIE * np.abs(best)).argmax(axis=1), np.intp)
+
+
+def faintness(log2_scores: Floats) -> tuple[Floats, Floats]:
+    """The penalty on right scores below `TINY`, and its derivative by their natural logarithms.
+
+    So far under the floor, `Loss` is flat, and a long text that starts with a wrong answer would keep it. The
+    logarithm of a score grows with its text's length, so a second logarithm keeps long texts from outweighing others.
+    """
+    depths = np.log(TINY) - np.log(2) * log2_scores
+    return np.log1p(depths), -1 / (1 + depths)
 
 
 def _shot_accuracy(scores: Floats, answers: Answers) -> float:

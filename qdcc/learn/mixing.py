@@ -1,18 +1,17 @@
 """From the chances that a `Batch` gives to tasks' scores, and back: `DiscourseTask.scoring` for many tasks at once."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from math import inf, log
 
 import numpy as np
 
-from qdcc.exact.batch import Batch
+from qdcc.exact.batch import Batch, ScaledScores
 from qdcc.exact.outcomes import by_outcome
+from qdcc.exact.scaled import OF_ZERO
 from qdcc.ir.word import Word
 from qdcc.learn.examples import Example
 from qdcc.learn.loss import Floats, Indices
 from qdcc.lower.discourses import DiscourseTask
-
-_LEAST_CHANCE = 1e-250  # a part that passes more rarely adds to no score, since dividing by its chance could overflow
 
 
 def scorer_of(examples: Sequence[Example], words: Sequence[Word]) -> "Batch | Mixture":
@@ -65,16 +64,22 @@ class Mixture:
             places[part, : len(words)] = [self._batch.slices[word].start for word in words]
         return places
 
-    def scores_and_pullback(self, angles: Floats, rows: Indices | None) -> tuple[Floats, Callable[[Floats], Floats]]:
+    def scaled_scores(self, angles: Floats, rows: Indices | None, probe: int = 0) -> ScaledScores:
         """As `Batch` gives them, with a row for each task."""
         chosen = slice(None) if rows is None else rows
         counts = self._counts[chosen]
         starts, owners = counts.cumsum() - counts, np.arange(len(counts)).repeat(counts)
         parts = (self._firsts[chosen] - starts)[owners] + np.arange(len(owners))
-        chances, to_angles = self._batch.scores_and_pullback(angles, parts)
+        chances, powers, to_angles = self._batch.scaled_scores(angles, parts, probe)
 
-        is_conditioned, totals = self._is_conditioned[parts], chances.sum(axis=1)
-        scales = 1 / np.where(is_conditioned, np.where(totals > _LEAST_CHANCE, totals, inf), 1)
+        # A part's exponents matter only relative to its highest, since its chances are divided by their sum.
+        is_conditioned = self._is_conditioned[parts]
+        in_total: Floats | float = 1.0
+        if powers is not None:
+            powers = powers - (powers.max(axis=1) * is_conditioned)[:, None]
+            in_total = np.exp2(powers)
+        totals = (chances * in_total).sum(axis=1)
+        scales = 1 / np.where(is_conditioned, np.where(totals > 0, totals, inf), 1)
         shares = chances * scales[:, None]
 
         places, is_weighted = self._saliences[parts], self._is_weighted[parts]
@@ -84,17 +89,23 @@ class Mixture:
 
         shape = len(counts), self._labels + 1
         cells = owners[:, None] * shape[1] + self._columns[parts]
-        scores = np.bincount(cells.ravel(), (weights[:, None] * shares).ravel(), shape[0] * shape[1])
+        factors, exponents = weights[:, None], None
+        if powers is not None:
+            powers = np.where(factors * shares != 0, powers, OF_ZERO)
+            highest = np.full(shape[0] * shape[1], OF_ZERO)
+            np.maximum.at(highest, cells, powers)
+            factors, exponents = factors * np.exp2(powers - highest[cells]), highest.reshape(shape)[:, :-1]
+        scores = np.bincount(cells.ravel(), (factors * shares).ravel(), shape[0] * shape[1])
 
         def pullback(of_scores: Floats) -> Floats:
             padded = np.zeros(shape)
             padded[:, :-1] = of_scores
-            of_shares = weights[:, None] * padded.ravel()[cells]
+            of_shares = factors * padded.ravel()[cells]
             gains = (of_shares * shares).sum(axis=1)
-            gradient = to_angles((of_shares - (gains * is_conditioned)[:, None]) * scales[:, None])
+            gradient = to_angles((of_shares - (gains * is_conditioned)[:, None] * in_total) * scales[:, None])
             if places.size:
                 of_logits = gains - weights * np.add.reduceat(gains, starts)[owners]
                 gradient += np.bincount(places.ravel(), of_logits.repeat(places.shape[1]), len(angles) + 1)[:-1]
             return gradient
 
-        return np.asarray(scores, float).reshape(shape)[:, :-1], pullback
+        return ScaledScores(np.asarray(scores, float).reshape(shape)[:, :-1], exponents, pullback)

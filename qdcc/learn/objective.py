@@ -7,14 +7,18 @@ from itertools import accumulate
 import numpy as np
 from numpy.typing import ArrayLike
 
-from qdcc.diagnostics import UsageError
+from qdcc.diagnostics import QdccError, UsageError
 from qdcc.embedding.weights import Model, Weights, kind_of, record_of
+from qdcc.exact.rounding import ABSOLUTE_TIE, RELATIVE_TIE, SUSPECT
+from qdcc.exact.tasks import Lowered, results_of
 from qdcc.learn.examples import Example, words_of
-from qdcc.learn.loss import TINY, Answers, Floats, Indices, Loss, Quality
+from qdcc.learn.loss import TINY, Answers, Floats, Indices, Loss, Quality, faintness, first_highest
 from qdcc.learn.mixing import scorer_of
 
 Sampler = Callable[[Weights, Iterable[str], int], Mapping[str, Mapping[str, float]]]
 """Takes weights, the names of tasks and a seed, and gives each task's scores, unless too few shots pass."""
+
+_STEADY = 1e-2  # the most that a probe may move a number, as a share of it, for it to count as real
 
 
 class Dataset(ABC):
@@ -80,22 +84,68 @@ class Objective(Dataset):
         self._scorer = scorer_of(examples, self.words)
 
     def scores(self, angles: ArrayLike, rows: ArrayLike | None = None, seed: int = 0) -> Floats:
-        return self._scorer.scores_and_pullback(self._vector(angles), self._rows(rows))[0]
+        return self._scorer.scaled_scores(self._vector(angles), self._rows(rows)).scores
+
+    def quality(self, angles: Floats, seed: int = 0) -> Quality:
+        """Its accuracy is that of `qdcc eval`, however small the scores."""
+        vector = self._vector(angles)
+        scores = self.scores(vector)
+        answered = first_highest(scores, self.answers)
+        best = scores.max(axis=1, keepdims=True)
+        is_close = (RELATIVE_TIE * best < best - scores) & (best - scores <= ABSOLUTE_TIE)
+        if (doubtful := np.flatnonzero((is_close | (best < SUSPECT)).any(axis=1))).size:
+            answered[doubtful] = self._probed_answers(vector, doubtful)
+        return Quality.of(scores, self.answers, answered)
+
+    def _probed_answers(self, vector: Floats, rows: Indices) -> Indices:
+        """The answers that a probe leaves standing. The few others come from the slower code behind `qdcc eval`."""
+        plain, noisy = (self._scorer.scaled_scores(vector, rows, probe).logarithms() for probe in (0, 1))
+        top = np.maximum(plain, noisy).max(axis=1, keepdims=True)
+        top[np.isinf(top)] = 0
+        scores = np.exp2(plain - top)
+        errors = np.abs(np.exp2(noisy - top) - scores).max(axis=1, keepdims=True)
+        best = scores.max(axis=1, keepdims=True)
+        is_clear = (best - scores <= RELATIVE_TIE * best) | (_STEADY * (best - scores) > errors)
+        answered = first_highest(scores, self.answers.of(rows))
+        if (unclear := np.flatnonzero(~(is_clear & (errors < _STEADY * best)).all(axis=1))).size:
+            weights = self.weights(vector)
+            answered[unclear] = [_exact_answer(self.examples[row], weights) for row in rows[unclear]]
+        return answered
 
     def value(
         self, angles: ArrayLike, rows: ArrayLike | None = None, sharpness: float = 1.0, floor: float = TINY
     ) -> float:
         """The loss alone."""
-        scores = self.scores(angles, rows)
-        return _loss(sharpness, floor).with_gradient(scores, self.answers.of(self._rows(rows)))[0]
+        return self._with_gradient(angles, rows, _loss(sharpness, floor))[0]
 
     def __call__(
         self, angles: ArrayLike, rows: ArrayLike | None = None, sharpness: float = 1.0, floor: float = TINY
     ) -> tuple[float, Floats]:
-        chosen = self._rows(rows)
-        scores, pullback = self._scorer.scores_and_pullback(self._vector(angles), chosen)
-        value, cotangent = _loss(sharpness, floor).with_gradient(scores, self.answers.of(chosen))
-        return value, pullback(cotangent)
+        value, gradient = self._with_gradient(angles, rows, _loss(sharpness, floor))
+        return value, gradient()
+
+    def _with_gradient(
+        self, angles: ArrayLike, rows: ArrayLike | None, loss: Loss
+    ) -> tuple[float, Callable[[], Floats]]:
+        """The loss with the penalty on faint right scores, and a function that works out its gradient."""
+        vector, chosen = self._vector(angles), self._rows(rows)
+        scaled, answers = self._scorer.scaled_scores(vector, chosen), self.answers.of(chosen)
+        scores = scaled.scores
+        value, of_scores = loss.with_gradient(scores, answers)
+        cotangent = scaled.times_powers(of_scores)
+        is_faint = scores[np.arange(len(scores)), answers.expected] < TINY
+        if is_faint.any():
+            faint = np.flatnonzero(is_faint)
+            labels = answers.expected[faint]
+            logarithms = scaled.logarithms()[faint, labels]
+            # The logarithm of mere rounding has a huge gradient that means nothing.
+            noisy = self._scorer.scaled_scores(vector, faint if chosen is None else chosen[faint], 1).logarithms()
+            is_real = np.isfinite(logarithms) & np.isclose(logarithms, noisy[np.arange(len(faint)), labels], 0, _STEADY)
+            penalties, slopes = faintness(logarithms[is_real])
+            cells = faint[is_real], labels[is_real]
+            value += float(penalties.sum()) / len(scores)
+            cotangent[cells] += slopes / scaled.mantissas[cells] / len(scores)
+        return value, lambda: scaled.pullback(cotangent)
 
     def _rows(self, rows: ArrayLike | None) -> Indices | None:
         if rows is None:
@@ -125,6 +175,15 @@ class Sampled(Dataset):
             for label in task.labels
         ]
         return scores
+
+
+def _exact_answer(example: Example, weights: Weights) -> int:
+    """The index of the label that `qdcc eval` answers with. A task that it refuses has none, and so counts as wrong."""
+    try:
+        [result] = results_of([Lowered(example.task, example.diagrams)], weights).tasks.values()
+    except QdccError:
+        return -1
+    return example.task.labels.index(result.leaders[0])
 
 
 def _loss(sharpness: float, floor: float) -> Loss:
