@@ -1,7 +1,8 @@
 """Running a folder of compiled circuits on a vendor's device, and scoring the counts."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from math import isfinite
 from numbers import Real
@@ -16,7 +17,7 @@ from qdcc.keywords import checks_keywords
 from qdcc.sampling import jobs, quotes
 from qdcc.sampling.counts import brought_tallies
 from qdcc.sampling.estimates import Estimates, estimates_of
-from qdcc.sampling.folder import Entry, Folder, read_folder
+from qdcc.sampling.folder import Entry, Folder, folder_at, read_folder
 from qdcc.sampling.ledger import DeviceJob, Ledger, open_ledger
 from qdcc.sampling.statistics import CONFIDENCE, Tally
 from qdcc.sampling.vendor import Vendor
@@ -53,7 +54,6 @@ class Collection(Estimates):
 
 
 @checks_keywords()
-@checks_keywords()
 def submit(
     folder: StrPath,
     *,
@@ -80,13 +80,11 @@ def submit(
         raise UsageError(f"a device can be asked for {_MOST_SHOTS:,} shots of a circuit at most")
     if max_cost is not None and not (isinstance(max_cost, Real) and isfinite(max_cost) and max_cost > 0):
         raise UsageError(f"`max_cost` must be a number above 0, not `{max_cost}`")
-    compiled = read_folder(folder)
-    entries = compiled.select(tasks)
-    for entry in entries:
-        compiled.content(entry)  # a changed file is refused before any vendor is called
-    vendor = _vendor(compiled, compiled.target, device, local, project, instance, group)
-    with open_ledger(compiled.path) as ledger:
-        jobs.close_local(ledger)
+    with _opened(folder) as (compiled, ledger):
+        entries = compiled.select(tasks)
+        for entry in entries:
+            compiled.content(entry)  # a changed file is refused before any vendor is called
+        vendor = _vendor(compiled, compiled.target, device, local, project, instance, group)
         jobs.recover(ledger, vendor)
         # A retry has to know which jobs have failed by now, and what they cost.
         unfetched = jobs.fetch(jobs.jobs_for(entries, ledger, vendor.device), ledger, vendor) if retry else []
@@ -104,7 +102,6 @@ def submit(
     return jobs.Submission(quote, tuple(sent), tuple(earlier), tuple(unfetched))
 
 
-@checks_keywords()
 @checks_keywords()
 def collect(
     folder: StrPath,
@@ -124,23 +121,20 @@ def collect(
         require_choice("bit_order", bit_order, BitOrder)
     if (bit_order if counts is None else device) is not None:
         raise UsageError("`bit_order` goes with `counts`, and `device` with submitted jobs")
-    compiled = read_folder(folder)
-    entries = compiled.select(tasks)
-    if not entries:
-        return Collection(**vars(estimates_of({}, compiled.expects, confidence)))
     found: list[DeviceJob] = []
     warnings: list[Diagnostic] = []
-    if counts is not None:
-        tallies = brought_tallies(compiled, counts, bit_order)
-    else:
-        found, warnings = _fetched(compiled, entries, device)
-        pending = sum(job.is_pending for job in found) - sum(each.kind is jobs.UNFETCHED for each in warnings)
-        warnings += jobs.failures(found)
-        if any(job.is_local for job in found):
-            warnings.append(REHEARSED.at(None, device=found[0].device))
-        if pending:
-            warnings.append(PENDING.at(None, jobs=counted(pending, "job") + (" is" if pending == 1 else " are")))
+    if counts is None:
+        with _opened(folder) as (compiled, ledger):
+            if entries := compiled.select(tasks):
+                found, warnings = _fetched(compiled, entries, ledger, device)
+        warnings += _warnings_of(found, warnings)
         tallies = _pooled(entries, found)
+    else:
+        compiled = read_folder(folder)
+        entries = compiled.select(tasks)
+        tallies = brought_tallies(compiled, counts, bit_order)
+    if not entries:
+        return Collection(**vars(estimates_of({}, compiled.expects, confidence)))
 
     lacking = dict.fromkeys(entry.task for entry in entries if entry not in tallies or not tallies[entry].shots)
     scored = {(entry.task, entry.label): tallies[entry] for entry in entries if entry.task not in lacking}
@@ -153,20 +147,17 @@ def collect(
 
 
 @checks_keywords()
-@checks_keywords()
 def cancel(folder: StrPath, *, device: Any = None, tasks: Iterable[str] | None = None) -> jobs.Cancellation:
     """Stop a folder's unfinished jobs, on every device or on one, and record their shots and their cost.
 
     Without `tasks`, this includes the jobs of circuits that have since been compiled again. If a vendor refuses to
     stop a job, the others are still stopped before the error is raised.
     """
-    compiled = read_folder(folder)
-    entries = compiled.select(tasks)
-    keys = {entry.key for entry in entries}
     cancelled: list[DeviceJob] = []
     diagnostics: list[Diagnostic] = []
-    with open_ledger(compiled.path) as ledger:
-        jobs.close_local(ledger)
+    with _opened(folder) as (compiled, ledger):
+        entries = compiled.select(tasks)
+        keys = {entry.key for entry in entries}
 
         def unfinished(name: str | None) -> list[DeviceJob]:
             chosen = ledger.jobs(name) if tasks is None else jobs.jobs_for(entries, ledger, name)
@@ -191,21 +182,42 @@ def cancel(folder: StrPath, *, device: Any = None, tasks: Iterable[str] | None =
     return jobs.Cancellation(tuple(cancelled), tuple(diagnostics))
 
 
-def _fetched(folder: Folder, entries: Sequence[Entry], device: Any) -> tuple[list[DeviceJob], list[Diagnostic]]:
-    """The jobs of one device, brought up to date. An emulator's shots must never be pooled with a machine's."""
-    with open_ledger(folder.path) as ledger:
+@contextmanager
+def _opened(folder: StrPath) -> Iterator[tuple[Folder, Ledger]]:
+    """Read a folder under its ledger's lock. A compile takes the same lock, so it cannot replace what was read."""
+    path = folder_at(folder)
+    with open_ledger(path) as ledger:
+        compiled = read_folder(path)
         jobs.close_local(ledger)
-        name = _recorded_name(folder, ledger, device)
-        if not (found := jobs.jobs_for(entries, ledger, name)):
-            raise _no_jobs(folder, name, jobs.jobs_for(entries, ledger))
-        if len(devices := dict.fromkeys(job.device for job in found)) > 1:
-            raise UsageError(f"there are jobs on {listed(devices)}, so choose one with `--device`")
-        if not any(job.is_open for job in found):
-            return found, []
-        vendor = _vendor(folder, folder.target, device or found[0].device)
-        jobs.recover(ledger, vendor)
-        warnings = jobs.fetch(jobs.jobs_for(entries, ledger, name), ledger, vendor)
-        return jobs.jobs_for(entries, ledger, name), warnings
+        yield compiled, ledger
+
+
+def _fetched(
+    folder: Folder, entries: Sequence[Entry], ledger: Ledger, device: Any
+) -> tuple[list[DeviceJob], list[Diagnostic]]:
+    """The jobs of one device, brought up to date. An emulator's shots must never be pooled with a machine's."""
+    name = _recorded_name(folder, ledger, device)
+    if not (found := jobs.jobs_for(entries, ledger, name)):
+        raise _no_jobs(folder, name, jobs.jobs_for(entries, ledger))
+    if len(devices := dict.fromkeys(job.device for job in found)) > 1:
+        raise UsageError(f"there are jobs on {listed(devices)}, so choose one with `--device`")
+    if not any(job.is_open for job in found):
+        return found, []
+    vendor = _vendor(folder, folder.target, device or found[0].device)
+    jobs.recover(ledger, vendor)
+    warnings = jobs.fetch(jobs.jobs_for(entries, ledger, name), ledger, vendor)
+    return jobs.jobs_for(entries, ledger, name), warnings
+
+
+def _warnings_of(found: Sequence[DeviceJob], reported: Sequence[Diagnostic]) -> list[Diagnostic]:
+    """Warn of failed, rehearsed and pending jobs. One that is `reported` as not fetched may well have finished."""
+    warnings = jobs.failures(found)
+    if any(job.is_local for job in found):
+        warnings.append(REHEARSED.at(None, device=found[0].device))
+    unfetched = sum(each.kind is jobs.UNFETCHED for each in reported)
+    if pending := sum(job.is_pending for job in found) - unfetched:
+        warnings.append(PENDING.at(None, jobs=counted(pending, "job") + (" is" if pending == 1 else " are")))
+    return warnings
 
 
 def _recorded_name(folder: Folder, ledger: Ledger, device: Any) -> str | None:

@@ -139,12 +139,18 @@ def register_rank(name: str) -> tuple[bool, int, str]:
     return name == "out", len(name), name
 
 
-def read_folder(path: StrPath) -> Folder:
+def folder_at(path: StrPath) -> Path:
+    """Return the folder that a user named by its own path or by its manifest's."""
     path = Path(path)
     if path.name == MANIFEST:
         path = path.parent
     if not path.is_dir():
         raise NOT_A_FOLDER.error(path=path)
+    return path
+
+
+def read_folder(path: StrPath) -> Folder:
+    path = folder_at(path)
     document = read_json(path / MANIFEST)
     try:
         scorings = {task: _scoring(**fields) for task, fields in document.get("scoring", {}).items()}

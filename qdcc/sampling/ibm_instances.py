@@ -7,6 +7,11 @@ from qdcc.diagnostics import Message, did_you_mean, listed
 
 NO_INSTANCE = Message("your IBM account has no instance `{name}`", help="it has {known}")
 UNCHOSEN = Message("nothing was sent, because {cause}", help="choose the one that pays with `--instance`: {known}")
+OVERRULED = Message(
+    "nothing was sent, because IBM's library would bill `{billed}` and not `{name}`",
+    note="it ignores any other choice when the instance saved with your account is a name that several have",
+    help="save the account again with a CRN for its `instance`, or with none",
+)
 
 Instance = Mapping[str, Any]
 """An item of `QiskitRuntimeService.instances()`, with the keys `crn`, `name`, `plan` and `pricing_type`."""
@@ -19,6 +24,8 @@ def backend_in(service: Any, device: str, name: str | None, fractional: bool) ->
     """
     crn = _named(service, name)["crn"] if name else None
     backend = service.backend(device, instance=crn, use_fractional_gates=fractional)
+    if crn and (billed := instance_of(backend, service)["crn"]) != crn:
+        raise OVERRULED.error(billed=billed, name=name)
     if name or service.active_account().get("instance") or instance_of(backend, service)["pricing_type"] == "free":
         return backend
     offering = [each["name"] for each in service.instances() if service.backends(device, instance=each["crn"])]

@@ -110,7 +110,7 @@ class IbmRuntime(Vendor):
     def find(self, job: DeviceJob) -> str | None:
         """The service lists the jobs of one instance, and by default not of the one that it sends jobs to."""
         for instance in [job.instance] if job.instance else [each["crn"] for each in self._service.instances()]:
-            for remote in self._service.jobs(instance=instance, job_tags=[job.name]):
+            for remote in self._service.jobs(instance=instance, job_tags=[job.name], include_mocks=True):
                 return str(remote.job_id())
         return None
 

@@ -33,7 +33,7 @@ def test_a_rehearsal_can_be_collected(capsys, tmp_path):
 
 def test_a_rehearsal_runs_ibms_validity_check(tmp_path):
     """The device has this gate on these qubits, and its simulator would run it, but IBM allows no such angle."""
-    backend = GenericBackendV2(2, ["rz", "sx", "x", "cz", "rzz"], noise_info=False)
+    backend = GenericBackendV2(2, ["rz", "sx", "x", "cz", "rzz"], noise_info=False, seed=1)
     compilation = qdcc.compile(ROOT / "examples" / "where.qdc", random_weights=1, target="ibm", device="manila")
     circuit = Circuit(2, 1, (Gate("rzz", (0, 1), (2.0,)), Gate("measure", (0,), bit=0)))
     replace(compilation, circuits=(replace(compilation.circuits[0], circuit=circuit),)).write(tmp_path)

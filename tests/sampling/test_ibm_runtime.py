@@ -83,12 +83,14 @@ def service(monkeypatch):
         service.started.append(SimpleNamespace(job=job, pubs=pubs, shots=shots, crn=service.device._instance, **sent))
         return job
 
-    def jobs(instance, job_tags=None, limit=10):
+    def jobs(instance, job_tags=None, limit=10, include_mocks=False):
         service.active_instance.return_value = instance
+        if service.backend.call_args.args[0].startswith("mock_") and not include_mocks:
+            return []
         return [each.job for each in service.started if each.crn == instance and job_tags in (None, each.tags)]
 
     def job(id):
-        for remote in jobs(service.active_instance()):
+        for remote in jobs(service.active_instance(), include_mocks=True):
             if remote.job_id() == id:
                 return remote
         raise RuntimeJobNotFound(id)
@@ -134,12 +136,13 @@ def test_a_discourse_is_collected_with_its_outcomes(service, tmp_path, discourse
         assert collected.scores[task] == close(simulated.scores[task], 0.1)
 
 
-def test_a_job_whose_id_was_lost_is_found_by_its_tag(service, tmp_path):
+@pytest.mark.parametrize("device", ["ibm_manila", "mock_manila"])
+def test_a_job_whose_id_was_lost_is_found_by_its_tag(service, tmp_path, device):
     qdcc.compile(WHERE, **OPTIONS).write(tmp_path)
-    (job,) = qdcc.submit(tmp_path, shots=10, max_cost=9).sent
+    (job,) = qdcc.submit(tmp_path, shots=10, max_cost=9, device=device).sent
     ledger = tmp_path / "jobs.json"
     ledger.write_text(ledger.read_text().replace(f'"{job.id}"', "null"))
-    assert qdcc.submit(tmp_path, shots=10, max_cost=9).earlier == (job,)
+    assert qdcc.submit(tmp_path, shots=10, max_cost=9, device=device).earlier == (job,)
     assert len(service.started) == 1
 
 
@@ -277,6 +280,16 @@ def test_qdcc_never_picks_among_paid_instances(service, tmp_path):
     service.active_account.return_value = {}
     service.backends.side_effect = lambda name, instance: [service.device] if instance == "crn:lab" else []
     assert "`lab`" in qdcc.submit(tmp_path, shots=10, max_cost=9).quote.payer
+
+
+def test_nothing_is_sent_if_the_library_ignores_the_instance_that_was_chosen(service, tmp_path):
+    """It does that for an account that was saved with a name that several instances have."""
+    write_copies(tmp_path, 1)
+    service.device._instance = "crn:dept"
+    service.backend.side_effect = lambda *_, **__: service.device
+    with pytest.raises(qdcc.QdccError, match="would bill `crn:dept` and not `lab`"):
+        qdcc.submit(tmp_path, shots=9, max_cost=9, instance="lab")
+    assert not service.started
 
 
 def test_cancelling_spares_other_tasks_and_keeps_a_job_that_has_finished(service, tmp_path):

@@ -15,6 +15,7 @@ from pytket.backends.backendresult import BackendResult
 from pytket.utils.outcomearray import OutcomeArray
 
 import qdcc
+from qdcc.sampling.ledger import open_ledger
 from tests.support import ROOT, close, run_command
 
 qnexus = pytest.importorskip("qnexus")
@@ -226,6 +227,27 @@ def test_other_weights_and_other_devices_are_never_pooled(nexus, tmp_path):
         qdcc.collect(tmp_path)
     assert qdcc.collect(tmp_path, device="H2-2").tallies["where_is_mina"]["library"].shots == 40
     assert len(saved_ids(tmp_path)) == 6
+
+
+def test_a_compile_just_before_the_lock_is_taken_is_seen(nexus, tmp_path, monkeypatch):
+    seeds = iter([2, 3])
+
+    def after_a_compile(folder):
+        compiled(folder, next(seeds))
+        return open_ledger(folder)
+
+    compiled(tmp_path)
+    monkeypatch.setattr("qdcc.api.devices.open_ledger", after_a_compile)
+    assert len(qdcc.submit(tmp_path, shots=100, max_cost=99).sent) == 2
+    with pytest.raises(qdcc.QdccError, match="no job is on record"):
+        qdcc.collect(tmp_path)
+
+
+def test_jobs_that_a_compile_left_unfetched_are_collected_from_its_subfolder(nexus, tmp_path):
+    compiled(tmp_path)
+    qdcc.submit(tmp_path, shots=100, max_cost=99)
+    compiled(tmp_path, seed=2)
+    assert qdcc.collect(tmp_path / "earlier-1").scores == {"where_is_mina": {"library": 0.75, "harbour": 0.75}}
 
 
 def test_two_submissions_cannot_run_at_once(nexus, tmp_path):
