@@ -8,6 +8,7 @@ from qdcc.diagnostics import QdccError, Source, Span, listed
 from qdcc.english.lexicon import NAMES, standard_lexicon
 from qdcc.english.tokens import TITLES
 from qdcc.readers import messages
+from qdcc.readers.markup import without_controls
 from qdcc.readers.options import Columns
 from qdcc.readers.records import is_header, label_and_text
 from qdcc.readers.rows import NUMBER, topic_key
@@ -19,6 +20,7 @@ _OPENING_CLASSES = {
     *("quantity", "preposition", "coordinator", "subordinator", "wh_pronoun", "wh_adverb", "function_word"),
     *("sequence", "early", "degree", "place_adverb", "interjection", "adverb", "period"),
 }
+_PEOPLE = {*NAMES, "male", "female", "person"}  # as in "Ann", "Uncle Bob" and "Captain Eve"
 _LABEL_LAST = re.compile(r"[^\t]+\t+[^\t]{1,40}")
 
 
@@ -46,6 +48,8 @@ class _Start(NamedTuple):
 
     @property
     def ends_in_label(self) -> bool:
+        if "\t" in self.gap:  # a text of one word
+            return _is_usual_label(self.text) and not _is_usual_label(self.word)
         line = self.word + self.gap + self.text
         return bool(_LABEL_LAST.fullmatch(line)) and len(line.partition("\t")[0].split()) > len(line.split()) / 2
 
@@ -63,7 +67,7 @@ def require_labels(source: Source, is_word: IsWord | None = None, *, is_declared
             raise _doubt(source, starts, is_declared=True)
         return
     labelled = _labelled(starts, is_word)
-    if starts and (2 * len(labelled) <= len(starts) or not _are_topics(labelled)):
+    if starts and (2 * len(labelled) <= len(starts) or _most_end_in_labels(starts) or not _are_topics(labelled)):
         raise _doubt(source, starts)
     labels = {start.key for start in labelled}
     has_tabs = 2 * sum("\t" in start.gap for start in starts) > len(starts)
@@ -105,7 +109,8 @@ def _starts(source: Source) -> list[_Start]:
         if not line[0].startswith("#"):
             word, text = label_and_text(line[0])
             gap = line[0][len(word) : len(line[0]) - len(text)]
-            starts.append(_Start(Span(source, line.start(), line.start() + len(word)), word, gap, text))
+            span = Span(source, line.start(), line.start() + len(word))
+            starts.append(_Start(span, without_controls(word), gap, text))
     if starts and is_header([starts[0].word, starts[0].text], Columns()):
         del starts[0]
     return [start for start in starts if start.word]  # the others are reported as rows with no label
@@ -138,10 +143,22 @@ def _labelled(starts: Sequence[_Start], is_word: IsWord | None) -> list[_Start]:
 def _are_topics(starts: Sequence[_Start]) -> bool:
     """Topics are few, unlike the numbers of rows, and are not the words that sentences start with."""
     keys = {start.key for start in starts}
-    if len(keys) > max(3, len(starts) / 2 + 1):
+    are_few = len(keys) <= max(3, len(starts) / 2 + 1)
+    # A short file may have each topic once. Its texts vary at least as much, unless they are really the labels.
+    are_words_before_tabs = all(start.word.isalpha() and "\t" in start.gap for start in starts)
+    if not are_few and not (are_words_before_tabs and len({start.text for start in starts}) >= len(keys)):
         return False
     words = {start.key for start in starts if start.word.isalpha() and not start.is_set_apart}
     return 2 * sum(map(_opens_sentences, words)) <= len(keys)
+
+
+def _is_usual_label(word: str) -> bool:
+    key = topic_key(word)
+    return key in _USUAL_LABELS or bool(NUMBER.fullmatch(key))
+
+
+def _most_end_in_labels(starts: Sequence[_Start]) -> bool:
+    return 2 * sum(start.ends_in_label for start in starts) > len(starts)
 
 
 def _are_counts(starts: Sequence[_Start]) -> bool:
@@ -165,14 +182,14 @@ def _opens_sentences(word: str) -> bool:
 
 def _may_name_a_topic(word: str) -> bool:
     key = word.lower()
-    is_name = re.fullmatch(TITLES, word) or not standard_lexicon().classes(key).isdisjoint(NAMES)
+    is_name = re.fullmatch(TITLES, word) or not standard_lexicon().classes(key).isdisjoint(_PEOPLE)
     return word.isalpha() and not (is_name or key in ("q", "question", "answer") or _opens_sentences(key))
 
 
 def _doubt(
     source: Source, starts: Sequence[_Start], *, is_declared: bool = False, may_be_story: bool = False
 ) -> QdccError:
-    if 2 * sum(start.ends_in_label for start in starts) > len(starts):
+    if _most_end_in_labels(starts):
         return messages.LABEL_LAST.error(starts[0].span, path=source.name)
     words = listed(dict.fromkeys(start.word for start in starts), 5)
     declare = "" if is_declared else " or give `--format text`"

@@ -6,16 +6,20 @@ from collections.abc import Callable, Sequence
 from html.entities import html5
 from typing import NamedTuple
 
-# Only HTML's own names make a tag, and only `name=value` an attribute, so `<3` and `a <b and c> d` stay text.
+# Only HTML's own names make a tag, and attributes are `name=value` or its own flags.
+# So `<3` and `a <b and c> d` stay text.
 _INLINE = "a|abbr|b|big|cite|code|del|em|font|i|ins|kbd|mark|q|s|small|span|strike|strong|sub|sup|tt|u|wbr"
 _BLOCKS = (
     "article|aside|audio|blockquote|body|br|button|caption|center|dd|div|dl|dt|embed|figcaption|figure|footer|form|"
-    "h[1-6]|head|header|hr|html|iframe|img|input|label|li|link|main|meta|nav|ol|p|pre|section|table|tbody|td|tfoot|"
-    "th|thead|title|tr|ul|video"
+    "h[1-6]|head|header|hr|html|iframe|img|input|label|li|link|main|meta|nav|o:p|ol|p|pre|section|table|tbody|td|"
+    "tfoot|th|thead|title|tr|ul|video"
 )
 _OPEN, _CLOSE = "(?:<|&lt;)", "(?:>|&gt;)"
-_ATTRIBUTES = r"""(?:\s+[\w:-]+\s*=\s*(?:"[^"<]*"|'[^'<]*'|[^\s<>]+))*"""
-_CONTROLS = r"\x1b\[[0-9;]*m|\x00"  # a terminal's colours, and the padding of fixed-width exports
+_FLAGS = "allowfullscreen|async|autoplay|checked|controls|defer|disabled|download|hidden|loop|muted|nowrap|required"
+_ATTRIBUTES = rf"""(?:\s+(?:[\w:-]+\s*=\s*(?:"[^"<]*"|'[^'<]*'|[^\s<>]+)|{_FLAGS}))*"""
+
+CONTROLS = r"\x1b\[[0-9;]*m|\x00"
+"""A terminal's colour code, or the padding of a fixed-width export."""
 
 ADDRESS = r"(?i:https?://|www\.)[^\s<>\"”]*[\w/]|(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+"
 """A web or mail address, whose marks are part of it."""
@@ -25,7 +29,7 @@ _LETTER = r"[^\W\d_]"
 _MARKUP = re.compile(
     rf"(?P<block>(?is:<!--(?:(?!<!--).)*?-->|<!doctype[^<>]*>|<(?P<code>script|style)\b[^<>]*>[^<]*</(?P=code)>"
     rf"|{_OPEN}/?(?:{_BLOCKS}){_ATTRIBUTES}\s*/?{_CLOSE}))"
-    rf"|(?P<inline>{_CONTROLS}|(?i:{_OPEN}/?(?:{_INLINE}){_ATTRIBUTES}\s*/?{_CLOSE}))"
+    rf"|(?P<inline>{CONTROLS}|(?i:{_OPEN}/?(?:{_INLINE}){_ATTRIBUTES}\s*/?{_CLOSE}))"
     # The `;` is required, since `R&D` and `cut&copy` are text. Scraped text is often escaped twice.
     r"|&(?:amp;)*(?P<entity>#[0-9]{1,7};|#[xX][0-9a-fA-F]{1,6};|[A-Za-z][A-Za-z0-9]{1,31};)"
     rf"|{ADDRESS}"
@@ -52,6 +56,10 @@ def unmarked(original: str, is_word: Callable[[str], object] | None = None) -> U
     if not pieces:
         return Unmarked(original, range(len(original) + 1))
     return Unmarked("".join(pieces) + original[done:], [*offsets, *range(done, len(original) + 1)])
+
+
+def without_controls(text: str) -> str:
+    return re.sub(CONTROLS, "", text)
 
 
 def _replacement(match: re.Match[str]) -> str:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from qdcc.diagnostics import QdccError, Report, Source, Span, counted, listed
 from qdcc.readers import messages
+from qdcc.readers.markup import CONTROLS
 from qdcc.readers.options import Columns, Format, Quoting
 from qdcc.readers.tables import Line, Table, lines_of, shows_quoting, swallowing
 
@@ -52,7 +53,8 @@ def records(source: Source, format: Format, columns: Columns, report: Report) ->
 
 
 def label_and_text(line: str) -> tuple[str, str]:
-    label, text = re.split(r"\s*[,;:|]\s*|\s+|$", line, maxsplit=1)
+    """The first word, and what follows the mark or space after it. A colour code may hold a `;` of its own."""
+    label, text = re.findall(rf"(?s)^((?:{CONTROLS}|[^\s,;:|])*)\s*[,;:|]?\s*(.*)", line)[0]
     return label, text
 
 

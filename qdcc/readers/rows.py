@@ -11,6 +11,7 @@ from unicodedata import normalize
 
 from qdcc.diagnostics import Report, Span, did_you_mean, listed
 from qdcc.readers import messages
+from qdcc.readers.markup import without_controls
 from qdcc.readers.records import Record
 from qdcc.readers.words import IsWord, Sentence, plain, sentences_of
 
@@ -56,7 +57,7 @@ def row_of(record: Record, absolute: bool, is_word: IsWord | None = None) -> Row
     if not total:  # no sentence outweighs another, and a mean needs a sum to divide by
         parts = tuple(part._replace(weight=None) for part in parts)
     label, referent, pronoun = (
-        "" if cell is None else plain(_scalar(cell, field, span))
+        "" if cell is None else plain(without_controls(_scalar(cell, field, span)))
         for field, cell in (("label", record.label), ("referent", record.referent), ("pronoun", record.pronoun))
     )
     return Row(span, tuple(texts), parts, label, referent, pronoun)

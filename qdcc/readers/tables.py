@@ -83,9 +83,9 @@ def swallowing(table: Table, label_column: int | None) -> Swallowing:
     labels: set[str] = set()
     if label_column is not None:
         labels = {row.cells[label_column].strip().casefold() for row in table.rows if table.fits(row)} - {""}
-    found = Swallowing([], [])
+    found, boundary = Swallowing([], []), _cell_boundary(table)
     for row in table.rows:
-        lines = [line.split(table.delimiter) for line in row.text.split("\n") if line.strip()]
+        lines = [boundary.split(line) for line in row.text.split("\n") if line.strip()]
         if len(lines) < 2 or table.width < 2:
             continue
         if label_column is not None and sum(_has_label(line, table.width, label_column, labels) for line in lines) > 1:
@@ -104,6 +104,14 @@ def shows_quoting(table: Table, doubtful: Swallowing) -> bool:
         if row.span not in spans and any("\n" in cell or "\t" in cell for cell in row.cells):
             return True
     return any(f'"{name}"' in table.header.text for name in table.header.cells)
+
+
+def _cell_boundary(table: Table) -> re.Pattern[str]:
+    """A comma before a space is a sentence's own, as in "Yes, of course", unless the table spaces its cells so."""
+    spaced = f"{table.delimiter} "
+    outside_quotes = (re.sub(r'"[^"]*"', '""', row.text) for row in (table.header, *table.rows))
+    may_be_spaced = table.delimiter == "\t" or any(spaced in text for text in outside_quotes)
+    return re.compile(re.escape(table.delimiter) + ("" if may_be_spaced else "(?! )"))
 
 
 def _has_label(cells: Sequence[str], width: int, column: int, labels: Collection[str]) -> bool:

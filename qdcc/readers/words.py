@@ -64,7 +64,7 @@ def _is_abbreviation(word: str, following: str) -> bool:
 def _words(piece: str) -> list[str]:
     words = []
     for part in filter(None, _BETWEEN_WORDS.split(piece.strip())):
-        word = part.rstrip(_PUNCTUATION) if re.match(r"-\d", part) else part.strip(_PUNCTUATION)
+        word = part.rstrip(_PUNCTUATION) if re.match(r"-?\.?\d", part) else part.strip(_PUNCTUATION)
         if word:
             words.append(word)
     return words

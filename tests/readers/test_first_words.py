@@ -87,3 +87,32 @@ def test_labels_at_the_ends_of_lines_need_a_table(labels, route):
 def test_labels_that_count_up_are_not_taken_for_babi(labels):
     with pytest.raises(qdcc.QdccError, match="--format babi"):
         labels("1 Ann digs.\n2 Bob swims.\n3 Eve sings.\n" * 2)
+
+
+@pytest.mark.parametrize("route", ROUTES)
+@pytest.mark.parametrize("content", ["Superb\t1\nAwful\t0\nFine\t1", "Fine lid\tpos\nAwful\tneg\nFine\tpos"])
+def test_a_text_of_one_word_is_not_taken_for_its_label(labels, route, content):
+    with pytest.raises(qdcc.QdccError, match="--format tsv --text 1 --label 2"):
+        labels(content, **route)
+
+
+@pytest.mark.parametrize("route", ROUTES)
+def test_each_topic_may_stand_once_before_a_tab(labels, route):
+    content = "farm\tAnn digs.\nsea\tBob swims.\nart\tEve sings.\nsport\tTom runs."
+    assert labels(content, **route) == ["farm", "sea", "art", "sport"]
+
+
+def test_first_words_that_vary_more_than_their_texts_are_doubted(labels):
+    with pytest.raises(qdcc.QdccError, match="may be a label"):
+        labels("Superb\tup\nAwful\tdown\nFine\tup\nDire\tdown", compose="spiders")
+
+
+def test_a_title_before_a_name_is_no_label(labels):
+    assert labels("Uncle Bob digs.\nQueen Ann swims.\nUncle Bob sings.\nQueen Ann hums.") == []
+
+
+@pytest.mark.parametrize("route", ROUTES)
+@pytest.mark.parametrize("code", ["32", "1;32"])
+def test_a_coloured_line_keeps_its_label(labels, route, code):
+    content = f"farm Ann digs.\nsea Bob swims.\n\x1b[{code}mfarm Eve digs.\x1b[0m\nsea Tom swims."
+    assert labels(content, **route) == ["farm", "sea", "farm", "sea"]

@@ -45,6 +45,7 @@ def test_quotes_between_tabs_may_be_text(read, texts, order):
     [
         ("a.csv", 'label,text\nup,"hot tea\ndown,cold\nup,weak tea"\ndown,stale', 4),
         ("a.csv", 'text,label\n"hot tea,up\ncold,down\nweak tea",up\nstale,down', 4),
+        ("a.csv", 'label,text\nup, "hot tea\ndown, cold\nup, weak tea"\ndown, stale', 4),
         ("a.csv", 'label,text\nup,"hot tea\nodd,cold"\ndown,stale', 3),
         ("a.tsv", 'label\ttext\nup\t"hot tea\nodd\tcold"\ndown\tstale', 3),
     ],
@@ -60,3 +61,11 @@ def test_a_cell_that_may_be_several_rows_needs_a_choice(read, faults, name, cont
 def test_with_no_header_the_delimiter_is_the_one_that_fits(read):
     source = read("up;hot, weak tea\ndown;cold\n", "a.csv", compose="spiders", label="1", text="2")
     assert rows(source) == [("up", "hot. weak. tea."), ("down", "cold.")]
+
+
+@pytest.mark.parametrize(
+    "content",
+    ['label,text\nyes,"hot tea\nYes, yes"\nno,cold', 'text,label\n"hot tea, Yes\nyes",yes\ncold,no'],
+)
+def test_a_label_beside_a_comma_of_the_text_starts_no_row(read, content):
+    assert rows(read(content, "a.csv", compose="spiders")) == [("yes", "hot. tea. yes. yes."), ("no", "cold.")]

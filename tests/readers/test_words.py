@@ -14,6 +14,8 @@ from qdcc.readers.words import sentences_of
         ("<style>p { x: y }</style>tea&lt;br /&gt;pot", "tea pot"),
         ("don&#39;t &quot;stir&quot; caf&eacute;&nbsp;tea &amp;amp; milk", "don't stir café tea & milk"),
         ("a < b, c > d <3 x<y <sigh> R&D cut&copy", "a < b c > d <3 x<y <sigh> R&D cut&copy"),
+        ('<iframe src="a" allowfullscreen></iframe><td nowrap>tea<o:p></o:p>', "tea"),
+        ("only .5 stars, or -.5 or...2", "only .5 stars or -.5 or 2"),
         ("if a <b and c> d", "if a <b and c> d"),
         ("hot,weak;cold:stale(old)tea...pot--lid—cup good/bad", "hot weak cold stale old tea pot lid cup good bad"),
         ("Fine tea.Drank it!more?yes.I did.so", "Fine tea | Drank it | more | yes | I did | so"),
