@@ -162,11 +162,15 @@ class Job:
         return max((len(circuit.used_qubits()), len(circuit.gates)) for circuit in circuits)
 
     def _pass_chances(self, tasks: list[DiscourseTask]) -> dict[tuple[str, str], float]:
-        """Exact, for each circuit of a discourse that is small enough to contract."""
+        """Exact, for each circuit of a discourse that is small enough to contract.
+
+        One that is too small for a float is rounded up, so that a run or a quote still warns that no shot will pass.
+        """
         weights = self.pipeline.embedding.weights
         if not tasks or weights is None:
             return {}
-        from qdcc.exact.scores import Query, pass_chances
+        from qdcc.exact.rounding import LEAST_FLOAT
+        from qdcc.exact.scores import Query, quick_chances
 
         queries = {
             (task.name, name): Query.of_outcomes(task.subject(name), wired, task.outcomes)
@@ -174,8 +178,8 @@ class Job:
             for name, _, diagram, _, _ in task.parts
             for wired in [rewire(diagram) if self.pipeline.level else diagram]
         }
-        found = zip(queries, pass_chances(list(queries.values()), weights), strict=True)
-        return {score: chance for score, chance in found if chance}
+        found = zip(queries, quick_chances(list(queries.values()), weights), strict=True)
+        return {score: max(float(chance), LEAST_FLOAT) for score, chance in found if chance is not None}
 
 
 class _JobWithoutAngles(Job):

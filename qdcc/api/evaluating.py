@@ -13,9 +13,10 @@ from qdcc.exact.circuits import CircuitReader
 from qdcc.exact.memory import DEFAULT_MEMORY, bytes_in
 from qdcc.exact.outcomes import by_outcome
 from qdcc.exact.results import Results, TaskResult
-from qdcc.exact.rounding import Chance
+from qdcc.exact.rounding import LEAST_FLOAT, Chance
 from qdcc.exact.scores import Query, chances, conditioned
 from qdcc.exact.tasks import Lowered, result_of, results_of
+from qdcc.keywords import checks_keywords
 from qdcc.lower.diagrams import lower_task, words_of
 from qdcc.lower.discourses import DiscourseTask
 from qdcc.lower.program import Program, Task
@@ -42,6 +43,7 @@ TOO_SMALL = Message(
 OTHER_LABEL = Message("the task `{task}` has no label `{label}`", help="give the program that the circuits came from")
 
 
+@checks_keywords()
 def evaluate(
     program: ProgramLike,
     *,
@@ -67,6 +69,7 @@ def _lowered(
     return chosen, weights_for(program, words, weights, random_weights)
 
 
+@checks_keywords()
 def verify(
     program: ProgramLike,
     compilation: Compilation,
@@ -131,6 +134,6 @@ def _compared(
         # A faulty circuit may pass rarely where it should not, so this is the chance that the source gives it.
         chance = compiled.pass_chance or part.pass_chance
         if chance < _RARE and gap * sqrt(chance) <= _AMPLITUDE_ERROR:
-            text = f"{chance:.3g}" if chance else part.pass_text()
+            text = f"{chance:.3g}" if chance > LEAST_FLOAT else part.pass_text()
             return gap, TOO_SMALL.at(None, circuit=name, chance=text)
     return gap, WRONG_SCORE.at(None, circuit=name, found=found, wanted=wanted)

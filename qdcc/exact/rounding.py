@@ -21,6 +21,8 @@ ABSOLUTE_TIE = 1e-14
 """Scores that have not been probed also tie if they differ by no more than this."""
 SUSPECT = 1e-12
 """A score below this may be nothing but rounding."""
+LEAST_FLOAT = 1e-300
+"""Near the end of a float's range, digits go and inverses overflow. So no smaller chance is given as a float."""
 
 _NOISE = 1e-13
 _TABLE, _STRIDE = 8191, 61  # primes, so that tensors seldom get the same noise
@@ -57,9 +59,9 @@ def highest(chances: Sequence[Chance]) -> list[int]:
 
 
 def as_float(value: Fraction) -> float:
-    """Near the end of a float's range, digits go and inverses overflow. So what is below 1e-300 becomes 0."""
+    """What is below `LEAST_FLOAT` becomes 0."""
     number = float(value)
-    return number if number >= 1e-300 else 0.0
+    return number if number >= LEAST_FLOAT else 0.0
 
 
 def logarithm(value: Fraction) -> float | None:

@@ -12,7 +12,7 @@ from qdcc.exact.contract import Contractor
 from qdcc.exact.meter import Meter
 from qdcc.exact.outcomes import by_outcome
 from qdcc.exact.planner import BLAS, Planner, pruned
-from qdcc.exact.rounding import ABSOLUTE_TIE, RELATIVE_TIE, SUSPECT, Chance, as_float, highest, probed, unprobed
+from qdcc.exact.rounding import ABSOLUTE_TIE, RELATIVE_TIE, SUSPECT, Chance, highest, probed, unprobed
 from qdcc.exact.schedule import Schedule
 from qdcc.ir.diagram import Diagram
 from qdcc.parallel.workers import ALONE, Workers
@@ -101,11 +101,6 @@ def quick_chances(queries: Sequence[Query], weights: Weights, memory: float = 1e
         else:
             found.append(total_of(_contract(query, schedules, contractor, memory)))
     return found
-
-
-def pass_chances(queries: Sequence[Query], weights: Weights) -> list[float | None]:
-    """`quick_chances` as floats, with 0 for a chance that is too small for one."""
-    return [None if chance is None else as_float(chance) for chance in quick_chances(queries, weights)]
 
 
 def total_of(joint: Sequence[Chance]) -> Fraction:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from qdcc.diagnostics import Diagnostic, Message, counted, listed
 from qdcc.exact.results import PartResult, Results, TaskResult
+from qdcc.exact.rounding import LEAST_FLOAT
 from qdcc.ir.scoring import Scoring
 from qdcc.sampling.acceptance import LEAST_ACCEPTED, score_bounds, shares, shots_needed, weights_of
 from qdcc.sampling.statistics import MOST_SIMULATED, Tally
@@ -210,6 +211,7 @@ def _too_few(shortfalls: Mapping[str, Shortfall], tallies: Mapping[str, Mapping[
     task = max(shortfalls, key=shortfalls.__getitem__)
     needed, is_floor, part, least = shortfalls[task]
     tally, is_beyond = tallies[task][part], needed > MOST_SIMULATED
+    is_bound = is_floor or needed > 1 / LEAST_FLOAT  # a chance below that was rounded up
     remark = "; its tests may never pass" * is_floor + "; `qdcc eval` needs no shots" * (is_floor or is_beyond)
     return TOO_FEW.at(
         None,
@@ -219,6 +221,6 @@ def _too_few(shortfalls: Mapping[str, Shortfall], tallies: Mapping[str, Mapping[
         accepted=tally.successes,
         shots=counted(tally.shots, "shot"),
         least=least,
-        shots_needed=("at least " if is_floor else "about ") + (f"{needed:.1e}" if is_beyond else f"{needed:,}"),
+        shots_needed=("at least " if is_bound else "about ") + (f"{needed:.1e}" if is_beyond else f"{needed:,}"),
         remark=remark,
     )

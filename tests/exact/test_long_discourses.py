@@ -108,6 +108,14 @@ def test_a_circuit_that_passes_too_rarely_is_not_verified_and_not_blamed(capsys,
     assert "Verified" not in err
 
 
+def test_shots_and_verification_know_a_chance_that_no_float_can_hold():
+    program = qdcc.loads(WORDS + discourse(["good"] * 160 + ["bad"] * 160))
+    [warning] = qdcc.run(program, weights=WEIGHTS, shots=10, target="logical").warnings
+    assert warning.help == "that takes at least 2.1e+301 shots of each circuit; `qdcc eval` needs no shots"
+    with pytest.raises(qdcc.QdccError, match=r"the chance is \d.\d\de-321"):
+        qdcc.verify(program, qdcc.compile(program, weights=WEIGHTS), weights=WEIGHTS)
+
+
 def test_a_wrong_circuit_is_still_found_beside_a_rare_one():
     rare = discourse(["good"] * 20 + ["bad"] * 20, name="rare")
     program = qdcc.loads(WORDS + rare + discourse(["good", "film"]))
