@@ -6,15 +6,16 @@ from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict, Unpack
 
 from qdcc import limits
 from qdcc.api.programs import ProgramLike, require_choice
 from qdcc.api.training import finished
-from qdcc.diagnostics import Diagnostic, QdccError, Source, UsageError
+from qdcc.diagnostics import Diagnostic, QdccError, UsageError
 from qdcc.embedding.weights import Unseen, Weights
 from qdcc.emit.names import file_stems
 from qdcc.files import StrPath, json_bytes, read_source, require_apart, write_files
+from qdcc.keywords import checks_keywords
 from qdcc.learn.checkpoint import Checkpoint, checkpoint_bytes, identity_of
 from qdcc.learn.keeper import checkpoint_path, claimed
 from qdcc.learn.objective import Objective
@@ -27,7 +28,16 @@ from qdcc.learn.unseen import usual_policy
 from qdcc.lower.program import Program, load_program
 from qdcc.parallel.workers import Workers
 
-_SETTINGS = {"seed", "optimiser", "restarts", "steps", "rate", "batch"}
+
+class SearchOptions(TypedDict, total=False):
+    """The options of `train` that shape its search."""
+
+    seed: int
+    optimiser: Optimiser | None
+    restarts: int | None
+    steps: int | None
+    rate: float | None
+    batch: int | None
 
 
 @dataclass(frozen=True)
@@ -49,6 +59,7 @@ class Trial:
         return {"model": self.model, "angles": self.angles, **file, **self.result.to_json()}
 
 
+@checks_keywords(SearchOptions)
 def sweep(
     program: ProgramLike,
     models: Iterable[str],
@@ -61,7 +72,7 @@ def sweep(
     jobs: int = 1,
     scheduler: str | None = None,
     progress: Callable[[int, int], None] | None = None,
-    **options: Any,
+    **options: Unpack[SearchOptions],
 ) -> tuple[Trial, ...]:
     """A trial for each model, such as `qubits = 2`, the best first. `options` are those of `train` for its search.
 
@@ -73,7 +84,8 @@ def sweep(
     if resume and output is None:
         raise UsageError("the checkpoints lie in the output folder, so resuming needs one")
     files = _files(models, output)
-    sources = [_source_of(each) for each in (program, validate) if each is not None]
+    given = [program] if validate is None else [program, validate]
+    sources = [each.source if isinstance(each, Program) else read_source(each) for each in given]
     for file in files:
         require_apart(file, [source.name for source in sources])
     programs = [[load_program(source, model) for source in sources] for model in models]
@@ -130,10 +142,9 @@ def sweep(
     return tuple(sorted(trials, key=lambda trial: -trial.result.validation.merit if trial.result else float("inf")))
 
 
-def _settings(options: dict[str, Any]) -> Settings:
-    if unknown := options.keys() - _SETTINGS:
-        raise UsageError(f"a sweep has no option `{min(unknown)}`")
-    settings = Settings(**{name: value for name, value in options.items() if value is not None})
+def _settings(options: SearchOptions) -> Settings:
+    given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
+    settings = Settings(**given)
     require_choice("optimiser", settings.optimiser, Optimiser)
     return settings
 
@@ -166,11 +177,3 @@ def _claim(files: Sequence[Path | None], resume: bool, claims: ExitStack) -> lis
     if faults:
         raise QdccError(faults)
     return checkpoints
-
-
-def _source_of(program: ProgramLike) -> Source:
-    """Each model checks the source again. A loaded program's tasks point into the text that it was loaded from."""
-    if not isinstance(program, Program):
-        return read_source(program)
-    sources = (task.span.source for task in program.checked.tasks)
-    return next((source for source in sources if source.name == program.name), None) or read_source(program.name)

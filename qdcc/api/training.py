@@ -10,6 +10,7 @@ from qdcc.api.programs import ProgramLike, WeightsLike, as_weights, load, requir
 from qdcc.diagnostics import Diagnostic, UsageError
 from qdcc.embedding.weights import Unseen, Weights
 from qdcc.files import StrPath, plot_format
+from qdcc.keywords import checks_keywords
 from qdcc.learn import messages
 from qdcc.learn.checkpoint import identity_of
 from qdcc.learn.examples import Example, examples_of
@@ -26,12 +27,14 @@ from qdcc.options import Target
 from qdcc.parallel.workers import Workers
 
 
+@checks_keywords()
 def objective(program: ProgramLike) -> Objective:
     """The loss on a program's labelled tasks, and its exact gradient, as a function of one vector of angles."""
     loaded = load(program)
     return Objective(examples_of(loaded), loaded.model)
 
 
+@checks_keywords()
 def train(
     program: ProgramLike,
     *,

@@ -61,3 +61,9 @@ NOT_NEUTRAL = Message(
     help="try the ansatz `sim4` or `sim15`, or more layers",
     severity="warning",
 )
+JOINED_BY_BOX = Message(
+    "under `join = box`, unseen words will still change the scores",
+    note="the trained box acts on every sentence that it joins, even on one that says nothing",
+    help="`join = spider` passes such a sentence over",
+    severity="warning",
+)

@@ -18,7 +18,7 @@ from qdcc.learn.loss import Floats, Indices, Quality
 from qdcc.learn.objective import Dataset
 from qdcc.learn.options import HOLDOUT
 from qdcc.learn.schedule import Schedule, Settings
-from qdcc.learn.unseen import stand_ins_for, usual_policy
+from qdcc.learn.unseen import policy_warnings, stand_ins_for, usual_policy
 from qdcc.lower.discourses import DiscourseTask
 from qdcc.lower.program import Program
 
@@ -126,7 +126,7 @@ def pose(
         stand_ins=stand_ins.angles,
         idle=idle,
         spares_words=spare_words,
-        warnings=(*warnings, *stand_ins.warnings),
+        warnings=(*warnings, *stand_ins.warnings, *policy_warnings(program, policy)),
     )
 
 

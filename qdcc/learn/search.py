@@ -158,10 +158,14 @@ class Search:
             value, gradient = data(angles, rows, *loss)
             return value, gradient * free
         # Both sides of the difference share a seed, which cancels much of their shot noise.
-        answers, seed = data.answers.of(rows), int(draw.integers(_SEEDS))
-        return spsa_gradient(
-            lambda nearby: loss.with_gradient(data.scores(nearby, rows, seed), answers)[0], angles, free, step, draw
-        )
+        seed = int(draw.integers(_SEEDS))
+
+        def loss_at(nearby: Floats) -> float:
+            if isinstance(data, Objective):
+                return data.value(nearby, rows, *loss)
+            return loss.with_gradient(data.scores(nearby, rows, seed), data.answers.of(rows))[0]
+
+        return spsa_gradient(loss_at, angles, free, step, draw)
 
 
 def _merit(restart: Restart) -> float:

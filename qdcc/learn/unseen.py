@@ -49,6 +49,13 @@ def stand_ins_for(
     return StandIns(angles, ())
 
 
+def policy_warnings(program: Program, policy: Unseen) -> tuple[Diagnostic, ...]:
+    """No state is a unit of a trained box, so a word that it joins as a sentence always has a say."""
+    if policy == "error" or program.lexicon.settings.join != "box":
+        return ()
+    return (messages.JOINED_BY_BOX.at(None),)
+
+
 def _dispensable_words(program: Program) -> list[Word]:
     """The words of a classifier whose texts stay whole without any one of them, and none for another program.
 

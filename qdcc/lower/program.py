@@ -68,6 +68,8 @@ class Program:
     lexicon: Lexicon
     checked: CheckedProgram = field(repr=False)
     """The program as it was written, which pictures and explanations show."""
+    source: Source = field(repr=False)
+    """The text that it was loaded from, which a sweep checks again under each model."""
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         """A notebook stores this beside the picture, and the full `repr` runs to megabytes."""
@@ -138,7 +140,7 @@ def load_program(source: Source, model: str | None = None) -> Program:
     diagnostics = report.sorted()
     if any(diagnostic.is_error for diagnostic in diagnostics):
         raise QdccError(diagnostics)
-    return Program(source.name, checked.model, tasks, diagnostics, lexicon, checked)
+    return Program(source.name, checked.model, tasks, diagnostics, lexicon, checked, source)
 
 
 def _require_room(checked: CheckedProgram, report: Report) -> None:

@@ -99,6 +99,11 @@ def test_a_second_sweep_into_one_folder_is_refused(story, tmp_path):
     assert len(qdcc.sweep(story, MODELS, output=tmp_path, progress=intrude, **QUICK)) == 2
 
 
+def test_a_misspelt_option_of_the_search_is_named(story):
+    with pytest.raises(qdcc.UsageError, match="no option `restart`; did you mean `restarts`"):
+        qdcc.sweep(story, MODELS, restart=1)
+
+
 def test_an_endless_grid_is_refused(story):
     with pytest.raises(qdcc.UsageError, match="QDCC_MAX_SWEEP_MODELS"):
         qdcc.sweep(story, (f"qubits = {qubits}" for qubits in count(1)))

@@ -70,6 +70,14 @@ def test_spsa_learns_from_exact_scores():
     assert qdcc.train(MOODS, optimiser="spsa", restarts=1, steps=300).training.loss < 0.2
 
 
+def test_spsa_raises_a_right_score_that_is_far_below_the_floor():
+    text = "glum. " * 200
+    program = qdcc.loads(f"topics up, down  word glum : s  discourse d expects down {{ {text} }}")
+    start = {"glum:s": (0.4, 0.3, 0.2)}
+    assert qdcc.evaluate(program, weights=start)["d"].scores["down"] < 1e-200
+    assert qdcc.train(program, optimiser="spsa", init=start, restarts=1, steps=200, rate=0.5).training.accuracy == 1
+
+
 def test_spsa_learns_from_shots():
     result = qdcc.train(MOODS, shots=200, target="logical", restarts=1, steps=40)
     assert qdcc.evaluate(MOODS, weights=result.weights).accuracy == 1

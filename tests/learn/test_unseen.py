@@ -129,6 +129,16 @@ def test_an_ansatz_that_cannot_be_neutral_is_never_taken_for_it():
     assert messages.NOT_NEUTRAL in [warning.kind for warning in qdcc.train(program, unseen="neutral", **QUICK).warnings]
 
 
+def test_a_joining_box_is_never_taken_for_neutral():
+    def warnings(join, unseen):
+        result = qdcc.train(classifier(rows_for(2), model=f"join = {join}"), unseen=unseen, **QUICK)
+        return result.weights.unseen, messages.JOINED_BY_BOX in [warning.kind for warning in result.warnings]
+
+    assert warnings("box", None) == ("error", False)
+    assert warnings("box", "typical") == ("typical", True)
+    assert warnings("spider", "typical") == ("typical", False)
+
+
 def test_a_sweep_holds_out_the_same_tasks_for_every_model():
     rows = [(TOPICS[n % 2], f"{TOPICS[n % 2]}ny rare{n // 2}") for n in range(40)]
     trials = qdcc.sweep(classifier(rows, type=r"s\s"), ["ansatz = iqp", "ansatz = sim4"], holdout=0.8, steps=2)
