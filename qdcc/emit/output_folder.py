@@ -1,5 +1,6 @@
 """Writing circuits and their manifest into a folder, without losing what the folder held."""
 
+import json
 from collections.abc import Iterable, Mapping
 from itertools import count
 from pathlib import Path
@@ -63,6 +64,7 @@ def _strands_jobs(folder: Path, old: Manifest, new: Manifest) -> bool:
     """Whether a job is on record for a task that `new` changes or lacks. The record names circuits by their sha256."""
     if not (folder / _JOBS).is_file():
         return False
+    new = json.loads(json_bytes(new))  # as `old` was read, with lists in place of tuples
     record, new_tasks = _read(folder / _JOBS).decode(errors="replace"), _by_task(new)
     return any(
         any(entry["sha256"] in record for entry in entries)

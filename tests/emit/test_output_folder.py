@@ -49,6 +49,14 @@ def test_nothing_is_set_aside_while_the_jobs_still_count(tmp_path, options):
     assert qdcc.collect(tmp_path).scores == {"one": {"value": 0.75}}
 
 
+def test_the_same_discourse_again_sets_nothing_aside(tmp_path):
+    program = qdcc.loads("word Ann : n\nword hums : n\\s\ndiscourse told { Ann hums. }")
+    compilation = qdcc.compile(program, random_weights=1)
+    compilation.write(tmp_path)
+    paid_for(tmp_path, "told")
+    assert "earlier" not in compilation.write(tmp_path)
+
+
 def test_each_paid_set_gets_a_subfolder_and_the_command_names_it(capsys, tmp_path):
     (tmp_path / "p.qdc").write_text(SOURCE)
     out = tmp_path / "out"
