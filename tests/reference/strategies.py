@@ -94,14 +94,14 @@ def examples(draw, degenerate=False):
 
 
 @st.composite
-def stories(draw, qubits=1, least_nouns=3):
+def stories(draw, qubits=1, least_nouns=3, least_verbs=5):
     """One longer story of verbs on two nouns, some undone at once, and a question about a few of its nouns."""
     nouns = NOUNS[: draw(st.integers(least_nouns, max(least_nouns, 6 // qubits)))]
     ansatz = draw(st.sampled_from(_GENERIC_ANSATZES))
     program = Program(ansatz, qubits, dict.fromkeys(nouns, Noun()))
     program.boxes = {("sees", 2): Box(), ("helps", 2): Box(), ("is", 1): Box()}
     body = []
-    for _ in range(draw(st.integers(5, 12)) // qubits):
+    for _ in range(draw(st.integers(least_verbs, 12)) // qubits):
         call = Call(draw(st.sampled_from(["sees", "helps"])), tuple(draw(st.permutations(nouns))[:2]))
         body.append(call)
         if draw(st.integers(0, 5)) == 5:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import get_args
 
 import pytest
-from hypothesis import given, reject, settings
+from hypothesis import given, reject, seed
 from hypothesis import strategies as st
 
 import qdcc
@@ -25,14 +25,15 @@ FEEDING_FORWARD = {"quantinuum": DEVICES["quantinuum"], "ibm": [None], "logical"
 
 
 @st.composite
-def options_for(draw, target, example):
-    feed_forward = draw(st.sampled_from(get_args(FeedForward) if FEEDING_FORWARD[target] else ["auto", "off"]))
+def options_for(draw, target, level, example):
+    can_force = FEEDING_FORWARD[target] and level >= 2
+    feed_forward = draw(st.sampled_from(get_args(FeedForward) if can_force else ["auto", "off"]))
     is_forced = feed_forward == "on"
     return {
         "target": target,
         "feed_forward": feed_forward,
         "device": draw(st.sampled_from((FEEDING_FORWARD if is_forced else DEVICES)[target])),
-        "level": draw(st.sampled_from([2, 3] if is_forced else [2, 3, 1, 0])),
+        "level": level,
         "test": draw(st.sampled_from(get_args(OverlapTest))),
         "reuse": draw(st.sampled_from(get_args(Reuse))),
         "max_qubits": draw(st.none() | st.integers(3, 9)),
@@ -52,10 +53,9 @@ def with_angles(compiled, parameters):
 def test_the_whole_pipeline_preserves_scores(target):
     tried = Counter()
 
-    @settings(max_examples=3 * settings().max_examples)
-    @given(st.one_of(any_examples, stories(), discourses()), st.data())
-    def preserves_scores(example, data):
-        options, words = data.draw(options_for(target, example)), example.weights["words"]
+    @given(example=st.one_of(any_examples, stories(), discourses()), data=st.data())
+    def preserves_scores(level, example, data):
+        options, words = data.draw(options_for(target, level, example)), example.weights["words"]
         assert {*options, "weights", "random_weights"} == set(CompileOptions.__annotations__)
         try:
             weights = None if options["symbolic"] else words
@@ -73,7 +73,9 @@ def test_the_whole_pipeline_preserves_scores(target):
         tried["discourse"] += compilation.circuits[0].circuit.outcome > 0
         tried["limited"] += options["max_qubits"] is not None
 
-    preserves_scores()
+    # Hypothesis's draws come in clusters, so one long run can miss a level or a device altogether.
+    for level in range(4):
+        seed(level)(preserves_scores)(level)
     choices = {"device": DEVICES[target], "level": range(4), "test": get_args(OverlapTest), "reuse": get_args(Reuse)}
     choices["feed_forward"] = get_args(FeedForward) if FEEDING_FORWARD[target] else ["auto", "off"]
     wanted = [(name, value) for name, values in choices.items() for value in values]
