@@ -143,6 +143,9 @@ def _labelled(starts: Sequence[_Start], is_word: IsWord | None) -> list[_Start]:
 def _are_topics(starts: Sequence[_Start]) -> bool:
     """Topics are few, unlike the numbers of rows, and are not the words that sentences start with."""
     keys = {start.key for start in starts}
+    are_numbered = [start.key for start in starts] == [str(row) for row in range(1, len(starts) + 1)]
+    if are_numbered and all("\t" in start.gap and "\t" in start.text for start in starts):
+        return False
     are_few = len(keys) <= max(3, len(starts) / 2 + 1)
     # A short file may have each topic once. Its texts vary at least as much, unless they are really the labels.
     are_words_before_tabs = all(start.word.isalpha() and "\t" in start.gap for start in starts)

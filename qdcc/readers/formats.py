@@ -36,8 +36,14 @@ def _is_babi(source: Source) -> bool:
     is_in_order = numbers[:1] == [1] and counts_up and counts_up + numbers[1:].count(1) >= 0.9 * (len(numbers) - 1)
     if not is_in_order or 2 * len(numbers) <= len(lines):
         return False
-    if "?" in source.text:
-        return True
-    if max(numbers) > 2 and min(Counter(numbers).values()) == numbers.count(1) > 1:
+    has_question = "?" in source.text
+    may_be_labels = min(Counter(numbers).values()) == numbers.count(1) > 1
+    if may_be_labels and (has_question or max(numbers) > 2) and not _asks_as_babi_does(lines, max(numbers)):
         raise messages.BABI_OR_LABELS.error(path=source.name)
-    return max(numbers) > 2
+    return has_question or max(numbers) > 2
+
+
+def _asks_as_babi_does(lines: Sequence[str], last_number: int) -> bool:
+    """Whether a question has its answer after it, or every story ends in a question."""
+    endings = [line for line in lines if (match := BABI_LINE.match(line)) and int(match[1]) == last_number]
+    return any(re.search(r"\? *\t", line) for line in lines) or all("?" in line for line in endings)

@@ -116,3 +116,14 @@ def test_a_title_before_a_name_is_no_label(labels):
 def test_a_coloured_line_keeps_its_label(labels, route, code):
     content = f"farm Ann digs.\nsea Bob swims.\n\x1b[{code}mfarm Eve digs.\x1b[0m\nsea Tom swims."
     assert labels(content, **route) == ["farm", "sea", "farm", "sea"]
+
+
+@pytest.mark.parametrize("route", ROUTES)
+def test_the_numbers_of_a_few_rows_are_not_taken_for_labels(labels, route):
+    with pytest.raises(qdcc.QdccError, match="may be"):
+        labels("1\tpos\tAnn sings\n2\tneg\tBob cries\n", **route)
+
+
+def test_labels_in_turn_are_not_taken_for_the_line_numbers_of_stories(labels):
+    with pytest.raises(qdcc.QdccError, match="may count the lines of stories"):
+        labels("1 Ann sings.\n2 Is Bob sad?\n1 Ann hums.\n2 Bob cries.\n")
