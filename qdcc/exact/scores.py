@@ -153,7 +153,8 @@ def _probe(values: Sequence[Fraction], again: Callable[[int], list[Fraction]]) -
     for probe in _PROBES:
         probes.append(again(probe))
         found = [probed(value, others) for value, *others in zip(values, *probes, strict=True)]
-        if _is_sharp(found):
+        # Another probe could only widen the errors, so it cannot bring back a chance that has become 0.
+        if _is_sharp(found) or not total_of(found):
             break
     return found
 

@@ -7,6 +7,8 @@ import numpy as np
 import pytest
 
 import qdcc
+from qdcc.exact.contract import Contractor
+from qdcc.parallel.workers import ALONE
 from tests.support import close
 
 TURNS = """
@@ -99,6 +101,19 @@ def test_rounding_ties_and_real_scores_do_not(first, second, answer, others):
     wanted = [sin(angle / 2) ** 2 * 0.01**others for angle in (first, second)]
     assert list(result.scores.values()) == pytest.approx(wanted, rel=1e-4, abs=1e-300)
     assert training_accuracy(program, weights) == 1
+
+
+def test_scores_that_are_only_rounding_are_probed_once(monkeypatch):
+    scores, probes = Contractor.scores, set()
+
+    def recorded(self, schedules, workers=ALONE, meter=None, probe=0):
+        probes.add(probe)
+        return scores(self, schedules, workers, meter, probe)
+
+    monkeypatch.setattr(Contractor, "scores", recorded)
+    program, weights = flipped(0, 0, 1, "first")
+    assert qdcc.evaluate(program, weights=weights)["q"].scores == {"first": 0, "second": 0}
+    assert probes == {0, 1}
 
 
 def test_training_moves_overlaps_that_are_far_below_the_floor():
