@@ -73,7 +73,8 @@ class Quote:
                 replaced = counted(self.superseded, "earlier job")
                 sentences.append(f"This leaves out {replaced}, for circuits that a later compile replaced")
         if self.shots_needed:
-            needed = f"that takes about {self.shots_needed:,} of each"
+            figure = format(self.shots_needed, "," if self.shots_needed < 1e9 else ".1e")
+            needed = f"that takes about {figure} of each"
             sentences.append(f"Too few may be accepted to score a discourse: {needed}")
         return ". ".join(sentences)
 
