@@ -16,12 +16,12 @@ from benchmarks import exact_peers
 from benchmarks.peers import light_cone, sampled
 from benchmarks.workloads import Workload
 from qdcc.api.programs import weights_for
-from qdcc.embedding.bodies import Embedding
+from qdcc.compiler.passes.expand import expand
 from qdcc.exact.batch import Batch
 from qdcc.exact.planner import pruned
 from qdcc.ir.diagram import Diagram
+from qdcc.ir.embedding.bodies import Embedding
 from qdcc.lower.diagrams import lower_task
-from qdcc.passes.expand import expand
 
 PEERS_PYTHON = "QDCC_PEERS_PYTHON"
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "QULACS_NUM_THREADS"), "1")

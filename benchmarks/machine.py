@@ -5,7 +5,7 @@ import re
 from importlib.metadata import version
 from pathlib import Path
 
-from qdcc.limits import cores
+from qdcc.support.limits import cores
 
 LIBRARIES = ("qdcc", "numpy", "qiskit", "qiskit-ibm-runtime", "pytket", "pytket-quantinuum")
 

@@ -12,11 +12,11 @@ from benchmarks.markdown import table
 from benchmarks.options import Options
 from benchmarks.peers import Vendor, plain_gates, sampled, tuned_qiskit
 from benchmarks.workloads import SEED, Workload, following_source, workloads, written
+from qdcc.compiler.formats.from_qiskit import from_qiskit
+from qdcc.experiments.simulating.contraction import Contraction, contraction
+from qdcc.experiments.simulating.deferred import deferred
+from qdcc.experiments.simulating.noise import with_noise
 from qdcc.ir.circuit import Circuit
-from qdcc.sampling.contraction import Contraction, contraction
-from qdcc.sampling.deferred import deferred
-from qdcc.sampling.from_qiskit import from_qiskit
-from qdcc.sampling.noise import with_noise
 
 WORKLOADS = ("following2_large", "babi1", "random_20x60", "fresh_following_small", "fresh_babi1", "fresh_random_20x60")
 TASKS = 20

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from qdcc.options import DEFAULT_LEVEL
+from qdcc.support.options import DEFAULT_LEVEL
 
 
 @dataclass(frozen=True)

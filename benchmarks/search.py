@@ -12,12 +12,12 @@ from benchmarks.markdown import table
 from benchmarks.options import Options
 from benchmarks.oracles_corpora import SIZES, Size, corpus_source
 from qdcc.api.searching import EPSILON
-from qdcc.closest.closed_form import ClosedForm
-from qdcc.closest.costs import Window, scan_calls
-from qdcc.closest.durr_hoyer import Trace, maximum
-from qdcc.closest.estimator import Estimator, estimator_for
-from qdcc.closest.gate_level import GateLevel
-from qdcc.diagnostics import Source
+from qdcc.oracles.search.closed_form import ClosedForm
+from qdcc.oracles.search.costs import Window, scan_calls
+from qdcc.oracles.search.durr_hoyer import Trace, maximum
+from qdcc.oracles.search.estimator import Estimator, estimator_for
+from qdcc.oracles.search.gate_level import GateLevel
+from qdcc.support.diagnostics import Source
 
 SEEDS = 200
 TEXTS = (4, 64, 1024)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from qdcc.stories.following import following
+from qdcc.readers.generators.following import following
 
 SHARED = Path(__file__).resolve().parents[2] / "shared" / "workloads"
 OTHER_ANSATZES = ("iqp", "sim9", "sim9cx", "sim14", "sim15", "strongly_entangling")

@@ -30,16 +30,16 @@ if TYPE_CHECKING:
     from qdcc.api.sweeping import sweep as sweep
     from qdcc.api.training import objective as objective
     from qdcc.api.training import train as train
-    from qdcc.diagnostics import Diagnostic as Diagnostic
-    from qdcc.diagnostics import QdccError as QdccError
-    from qdcc.diagnostics import UsageError as UsageError
+    from qdcc.compiler.compiled import Compilation as Compilation
+    from qdcc.compiler.compiled import CompiledCircuit as CompiledCircuit
     from qdcc.editor.formatter import format_source as format_source
-    from qdcc.embedding.weights import Weights as Weights
-    from qdcc.emit.compiled import Compilation as Compilation
-    from qdcc.emit.compiled import CompiledCircuit as CompiledCircuit
     from qdcc.exact.results import Results as Results
+    from qdcc.ir.embedding.weights import Weights as Weights
     from qdcc.lower.program import Program as Program
-    from qdcc.stories.following import following as following
+    from qdcc.readers.generators.following import following as following
+    from qdcc.support.diagnostics import Diagnostic as Diagnostic
+    from qdcc.support.diagnostics import QdccError as QdccError
+    from qdcc.support.diagnostics import UsageError as UsageError
 else:
     # Each name is imported at first use, so that a command loads only the libraries that it needs.
     _EXPORTS = {
@@ -59,11 +59,11 @@ else:
         "api.running": ("run",),
         "api.sweeping": ("sweep",),
         "api.training": ("objective", "train"),
-        "stories.following": ("following",),
+        "readers.generators.following": ("following",),
         "api.programs": ("diagnose", "load", "loads"),
-        "diagnostics": ("Diagnostic", "QdccError", "UsageError"),
-        "embedding.weights": ("Weights",),
-        "emit.compiled": ("Compilation", "CompiledCircuit"),
+        "support.diagnostics": ("Diagnostic", "QdccError", "UsageError"),
+        "ir.embedding.weights": ("Weights",),
+        "compiler.compiled": ("Compilation", "CompiledCircuit"),
         "lower.program": ("Program",),
     }
     __all__ = [name for names in _EXPORTS.values() for name in names]

@@ -20,9 +20,9 @@ with atheris.instrument_imports(
     ]
 ):
     import qdcc
-    from qdcc import diagnostics
     from qdcc.api import evaluating, proving, reading
     from qdcc.editor import formatter
+    from qdcc.support import diagnostics
 
 ROOT = Path(__file__).resolve().parent.parent
 FOLLOWING = qdcc.load(ROOT / "examples/following.qdc")

@@ -5,8 +5,8 @@ from itertools import product
 import pytest
 
 import qdcc
+from tests.helpers import SHARED, THOROUGH, close, needs_shared, outcomes_of, score_of, shared_json
 from tests.reference.readers import from_qiskit, read, score
-from tests.support import SHARED, THOROUGH, close, needs_shared, outcomes_of, score_of, shared_json
 
 CASES = ["fixed_gates", "keywords", *(f"text{number:02}" for number in range(28))]
 TARGETS = ["quantinuum", "ibm", "logical"]

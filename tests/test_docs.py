@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import qdcc
-from tests.support import ROOT, run_command
+from tests.helpers import ROOT, run_command
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 # An optional comment before a block names the file that it is saved as.

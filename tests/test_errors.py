@@ -17,9 +17,9 @@ import pytest
 
 import qdcc
 from qdcc.api.programs import weights_for
-from qdcc.diagnostics import Message
+from qdcc.language.syntax.parser import parse_sequent
 from qdcc.lower.diagrams import lower_task
-from qdcc.syntax.parser import parse_sequent
+from qdcc.support.diagnostics import Message
 
 FOLDER = Path(__file__).parent / "errors"
 NAMES = sorted(path.stem for path in FOLDER.glob("*.qdc"))
@@ -68,7 +68,7 @@ def test_golden(name):
 def test_every_message_has_a_golden_test():
     shown = {diagnostic.kind for name in NAMES for diagnostic in diagnostics(name)}
     constants = dict(messages())
-    assert "qdcc.check.messages.WRONG_WIDTH" in constants
+    assert "qdcc.language.check.messages.WRONG_WIDTH" in constants
     assert [name for name, message in constants.items() if message not in shown] == []
 
 

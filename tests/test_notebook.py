@@ -4,7 +4,7 @@ import nbformat
 from jupyter_client import KernelManager
 from nbclient import NotebookClient
 
-from tests.support import ROOT
+from tests.helpers import ROOT
 
 
 def test_the_notebook_goes_from_english_to_a_device_circuit(tmp_path, monkeypatch):

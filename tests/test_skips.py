@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from tests.support import ROOT
+from tests.helpers import ROOT
 
 SKIPS = {
     "tool": '@pytest.mark.skip(reason="needs a browser")\ndef test_it(): pass',

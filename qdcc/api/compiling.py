@@ -6,26 +6,26 @@ from functools import partial
 from typing import Any, Unpack, get_args
 
 from qdcc.api.programs import CompileOptions, ProgramLike, WeightsLike, load, require_choice, weights_for
-from qdcc.diagnostics import QdccError, UsageError, counted, spelled
-from qdcc.embedding.bodies import Embedding
-from qdcc.embedding.weights import Weights
-from qdcc.emit.compiled import Compilation, CompiledCircuit
-from qdcc.emit.names import file_stems
+from qdcc.compiler.compiled import Compilation, CompiledCircuit
+from qdcc.compiler.cost import Baseline, Cost, baseline_of, cost_of
+from qdcc.compiler.formats.names import file_stems
+from qdcc.compiler.pipeline import Pipeline, device_for
+from qdcc.compiler.width import TOO_WIDE
 from qdcc.ir.circuit import Circuit
 from qdcc.ir.diagram import Diagram
+from qdcc.ir.embedding.bodies import Embedding
+from qdcc.ir.embedding.weights import Weights
 from qdcc.ir.gates import Gate
+from qdcc.ir.rewrites.rewire import rewire
 from qdcc.ir.word import Word
-from qdcc.keywords import checks_keywords
 from qdcc.lower.diagrams import lower_task, words_of
 from qdcc.lower.discourses import DiscourseTask
 from qdcc.lower.program import Task
 from qdcc.lower.write_out import statement_text
-from qdcc.options import DEFAULT_LEVEL, FeedForward, OverlapTest, Pass, Reuse, Target
-from qdcc.parallel.workers import ALONE, Workers
-from qdcc.passes.rewire import rewire
-from qdcc.targets.cost import Baseline, Cost, baseline_of, cost_of
-from qdcc.targets.pipeline import Pipeline, device_for
-from qdcc.targets.width import TOO_WIDE
+from qdcc.support.diagnostics import QdccError, UsageError, counted, spelled
+from qdcc.support.keywords import checks_keywords
+from qdcc.support.options import DEFAULT_LEVEL, FeedForward, OverlapTest, Pass, Reuse, Target
+from qdcc.support.parallel.workers import ALONE, Workers
 
 _STEPS_FOR_A_JOB = 1_500  # with fewer, starting a process takes longer than it saves
 _CHUNK = 4  # neighbours are mostly answers to one question, which share cached work

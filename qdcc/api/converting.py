@@ -7,29 +7,29 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-from qdcc import limits
 from qdcc.api.programs import loads, require_choice
-from qdcc.diagnostics import Diagnostic, UsageError, counted, listed, printable
 from qdcc.editor.formatter import format_source
-from qdcc.embedding.weights import Weights
-from qdcc.files import StrPath, json_bytes, write_files
-from qdcc.keywords import checks_keywords
+from qdcc.ir.embedding.weights import Weights
 from qdcc.lower.diagrams import lower_task, words_of
 from qdcc.lower.program import Program
-from qdcc.migration import messages
-from qdcc.migration.ansatz import CIRCUITS, Ansatz, Counts
-from qdcc.migration.diagrams import StringDiagram
-from qdcc.migration.discourses import write_discourses
-from qdcc.migration.documents import read_diagram
-from qdcc.migration.holes import parse_hole
-from qdcc.migration.labels import expected_outcomes
-from qdcc.migration.names import Names
-from qdcc.migration.networks import NoDiscourse
-from qdcc.migration.pickles import read_export
-from qdcc.migration.questions import write_questions
-from qdcc.migration.sentences import sentence_of
-from qdcc.migration.symbols import weights_from
-from qdcc.migration.translation import Translation
+from qdcc.readers.lambeq import messages
+from qdcc.readers.lambeq.ansatz import CIRCUITS, Ansatz, Counts
+from qdcc.readers.lambeq.diagrams import StringDiagram
+from qdcc.readers.lambeq.discourses import write_discourses
+from qdcc.readers.lambeq.documents import read_diagram
+from qdcc.readers.lambeq.holes import parse_hole
+from qdcc.readers.lambeq.labels import expected_outcomes
+from qdcc.readers.lambeq.names import Names
+from qdcc.readers.lambeq.networks import NoDiscourse
+from qdcc.readers.lambeq.pickles import read_export
+from qdcc.readers.lambeq.questions import write_questions
+from qdcc.readers.lambeq.sentences import sentence_of
+from qdcc.readers.lambeq.symbols import weights_from
+from qdcc.readers.lambeq.translation import Translation
+from qdcc.support import limits
+from qdcc.support.diagnostics import Diagnostic, UsageError, counted, listed, printable
+from qdcc.support.files import StrPath, json_bytes, write_files
+from qdcc.support.keywords import checks_keywords
 
 Kind = Literal["discourse", "question"]
 CountsLike = int | str | Mapping[Any, int]

@@ -11,17 +11,17 @@ from typing import Any, Literal
 from qdcc.api.compiling import Progress
 from qdcc.api.programs import require_choice
 from qdcc.api.running import require_share, require_shots
-from qdcc.diagnostics import Diagnostic, Message, QdccError, UsageError, counted, listed
-from qdcc.files import StrPath
-from qdcc.keywords import checks_keywords
-from qdcc.sampling import jobs, quotes
-from qdcc.sampling.counts import brought_tallies
-from qdcc.sampling.estimates import Estimates, estimates_of
-from qdcc.sampling.folder import Entry, Folder, folder_at, read_folder
-from qdcc.sampling.ledger import DeviceJob, Ledger, open_ledger
-from qdcc.sampling.statistics import CONFIDENCE, Tally
-from qdcc.sampling.vendor import Vendor
-from qdcc.targets.quantinuum import quantinuum_name
+from qdcc.compiler.devices.quantinuum import quantinuum_name
+from qdcc.experiments.records.counts import brought_tallies
+from qdcc.experiments.records.folder import Entry, Folder, folder_at, read_folder
+from qdcc.experiments.records.ledger import DeviceJob, Ledger, open_ledger
+from qdcc.experiments.statistics.estimates import Estimates, estimates_of
+from qdcc.experiments.statistics.intervals import CONFIDENCE, Tally
+from qdcc.experiments.vendors import jobs, quotes
+from qdcc.experiments.vendors.vendor import Vendor
+from qdcc.support.diagnostics import Diagnostic, Message, QdccError, UsageError, counted, listed
+from qdcc.support.files import StrPath
+from qdcc.support.keywords import checks_keywords
 
 BitOrder = Literal["qiskit", "pytket", "integer"]
 
@@ -261,7 +261,7 @@ def _vendor(
         if isinstance(name, str) and not name.strip():  # as from a shell variable that was not set
             raise UsageError(f"`{option}` is empty; give a name, or leave the option out for the default")
     if target == "quantinuum":
-        from qdcc.sampling.nexus import Nexus
+        from qdcc.experiments.vendors.nexus import Nexus
 
         if local:
             raise UsageError("only IBM has a local mode; `qdcc run --noise` simulates a Quantinuum device")
@@ -272,8 +272,8 @@ def _vendor(
         raise NO_DEVICE.error(path=folder.path)
     if group:
         raise UsageError("`group` is for Quantinuum; at IBM, `instance` chooses who pays")
-    from qdcc.sampling.ibm_runtime import IbmRuntime
-    from qdcc.targets.ibm import ibm_device
+    from qdcc.compiler.devices.ibm import ibm_device
+    from qdcc.experiments.vendors.ibm_runtime import IbmRuntime
 
     if isinstance(device := device or folder.device, str):
         name = _vendors_name(target, device)

@@ -7,14 +7,14 @@ from typing import Unpack
 from unicodedata import normalize
 
 from qdcc.api.programs import CompileOptions, ProgramLike, load, require_choice
-from qdcc.check.checked import CheckedTask, Text
-from qdcc.diagnostics import Message, UsageError, did_you_mean, listed
-from qdcc.drawing import views
-from qdcc.drawing.picture import Picture, View
-from qdcc.keywords import checks_keywords
+from qdcc.language.check.checked import CheckedTask, Text
 from qdcc.lower.discourses import DiscourseTask
 from qdcc.lower.program import Program, Task
-from qdcc.options import OverlapTest
+from qdcc.support.diagnostics import Message, UsageError, did_you_mean, listed
+from qdcc.support.keywords import checks_keywords
+from qdcc.support.options import OverlapTest
+from qdcc.views.drawing import views
+from qdcc.views.drawing.picture import Picture, View
 
 UNKNOWN_LABEL = Message("the task `{task}` has no circuit called `{label}`", help="it has {known}")
 UNKNOWN_TEXT = Message(

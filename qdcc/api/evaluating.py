@@ -7,8 +7,6 @@ from math import sqrt
 from typing import TYPE_CHECKING
 
 from qdcc.api.programs import ProgramLike, WeightsLike, load, weights_for
-from qdcc.diagnostics import Diagnostic, Message, QdccError, UsageError
-from qdcc.embedding.weights import Weights
 from qdcc.exact.circuits import CircuitReader
 from qdcc.exact.memory import DEFAULT_MEMORY, bytes_in
 from qdcc.exact.outcomes import by_outcome
@@ -16,15 +14,17 @@ from qdcc.exact.results import Results, TaskResult
 from qdcc.exact.rounding import LEAST_FLOAT, Chance
 from qdcc.exact.scores import Query, chances, conditioned
 from qdcc.exact.tasks import Lowered, result_of, results_of
-from qdcc.keywords import checks_keywords
+from qdcc.ir.embedding.weights import Weights
 from qdcc.lower.diagrams import lower_task, words_of
 from qdcc.lower.discourses import DiscourseTask
 from qdcc.lower.program import Program, Task
-from qdcc.parallel.workers import Workers
+from qdcc.support.diagnostics import Diagnostic, Message, QdccError, UsageError
+from qdcc.support.keywords import checks_keywords
+from qdcc.support.parallel.workers import Workers
 
 if TYPE_CHECKING:  # scoring need not load the compiler's back ends
     from qdcc.api.compiling import Progress
-    from qdcc.emit.compiled import Compilation, CompiledCircuit
+    from qdcc.compiler.compiled import Compilation, CompiledCircuit
 
 TOLERANCE = 1e-8
 _AMPLITUDE_ERROR = 1e-9  # what rounding and synthesis may add to an amplitude of a long circuit

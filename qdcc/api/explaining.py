@@ -10,16 +10,16 @@ from qdcc.api.compiling import Job, Progress
 from qdcc.api.drawing import one_task
 from qdcc.api.evaluating import evaluate
 from qdcc.api.programs import CompileOptions, ProgramLike, load
-from qdcc.diagnostics import QdccError, UsageError
-from qdcc.drawing.views import source_view
 from qdcc.exact.memory import DEFAULT_MEMORY
 from qdcc.exact.results import TaskResult
-from qdcc.explanation.findings import Explanation, Omission
-from qdcc.explanation.rotations import rotations_of
-from qdcc.explanation.sentences import sentences_of
-from qdcc.explanation.states import histories
-from qdcc.keywords import checks_keywords
 from qdcc.lower.program import Task
+from qdcc.support.diagnostics import QdccError, UsageError
+from qdcc.support.keywords import checks_keywords
+from qdcc.views.drawing.views import source_view
+from qdcc.views.explanation.findings import Explanation, Omission
+from qdcc.views.explanation.rotations import rotations_of
+from qdcc.views.explanation.sentences import sentences_of
+from qdcc.views.explanation.states import histories
 
 _Made = TypeVar("_Made")
 

@@ -6,18 +6,18 @@ from dataclasses import replace
 from os import PathLike
 from typing import TYPE_CHECKING
 
-from qdcc import limits
 from qdcc.api.programs import ProgramLike, WeightsLike, as_weights, loads, weights_for
-from qdcc.diagnostics import Message, QdccError, Source, UsageError
-from qdcc.embedding.weights import Weights
-from qdcc.files import StrPath, read_source
 from qdcc.hardness import random_texts
 from qdcc.hardness.conditions import Hardness, hardness_of
 from qdcc.hardness.decision import Decision, decision_of
 from qdcc.hardness.qasm import read_qasm
 from qdcc.hardness.vocabulary import ASSUMED, NEEDS_PROGRAM, Vocabulary, declarations_of, declared_words, vocabulary_of
-from qdcc.keywords import checks_keywords
+from qdcc.ir.embedding.weights import Weights
 from qdcc.lower.program import Program, load_program
+from qdcc.support import limits
+from qdcc.support.diagnostics import Message, QdccError, Source, UsageError
+from qdcc.support.files import StrPath, read_source
+from qdcc.support.keywords import checks_keywords
 
 if TYPE_CHECKING:
     from qdcc.api.compiling import Progress

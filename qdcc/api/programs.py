@@ -4,13 +4,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
 from typing import Any, TypedDict, get_args
 
-from qdcc.diagnostics import Diagnostic, Message, QdccError, Source, UsageError, listed
-from qdcc.embedding.weights import Weights
-from qdcc.files import StrPath, read_source
+from qdcc.ir.embedding.weights import Weights
 from qdcc.ir.word import Word
-from qdcc.keywords import checks_keywords
 from qdcc.lower.program import Program, load_program
-from qdcc.options import FeedForward, OverlapTest, Reuse, Target
+from qdcc.support.diagnostics import Diagnostic, Message, QdccError, Source, UsageError, listed
+from qdcc.support.files import StrPath, read_source
+from qdcc.support.keywords import checks_keywords
+from qdcc.support.options import FeedForward, OverlapTest, Reuse, Target
 
 ProgramLike = Program | StrPath
 WeightsLike = Weights | StrPath | Mapping[str, Sequence[float]]

@@ -6,21 +6,21 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from qdcc import limits
-from qdcc.diagnostics import Message, UsageError
-from qdcc.keywords import checks_keywords
-from qdcc.sllm import printing
-from qdcc.sllm.formulas import Sequent, wires_of
-from qdcc.sllm.leftovers import why_unprovable
-from qdcc.sllm.occurrences import Place
-from qdcc.sllm.permutations import proof_of
-from qdcc.sllm.proofs import Proof
-from qdcc.sllm.search import Budget, Link, SearchBudget, derive
-from qdcc.sllm.verify import is_proof
-from qdcc.syntax.parser import parse_sequent
+from qdcc.language.sllm import printing
+from qdcc.language.sllm.formulas import Sequent, wires_of
+from qdcc.language.sllm.leftovers import why_unprovable
+from qdcc.language.sllm.occurrences import Place
+from qdcc.language.sllm.permutations import proof_of
+from qdcc.language.sllm.proofs import Proof
+from qdcc.language.sllm.search import Budget, Link, SearchBudget, derive
+from qdcc.language.sllm.verify import is_proof
+from qdcc.language.syntax.parser import parse_sequent
+from qdcc.support import limits
+from qdcc.support.diagnostics import Message, UsageError
+from qdcc.support.keywords import checks_keywords
 
 if TYPE_CHECKING:
-    from qdcc.sllm.fock import Matrix
+    from qdcc.language.sllm.fock import Matrix
 
 DEFAULT_K0 = 3
 DEFAULT_MOST = 10
@@ -53,7 +53,7 @@ class ProvedReading:
 
     def meaning(self, dimensions: Mapping[str, int]) -> Matrix:
         """The proof's linear map, given each atom's dimension. Its columns are the antecedent's tensor product."""
-        from qdcc.sllm.fock import FockSpaces
+        from qdcc.language.sllm.fock import FockSpaces
 
         return FockSpaces(dimensions, self.k0).meaning(self.proof)
 

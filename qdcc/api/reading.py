@@ -6,23 +6,23 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
 from qdcc.api.programs import require_choice
-from qdcc.diagnostics import Diagnostic, QdccError, Source, UsageError, spelled
-from qdcc.english.lexicon import Lexicon as WordLists
-from qdcc.english.lexicon import standard_lexicon
-from qdcc.english.parser import Parser
-from qdcc.files import StrPath, read_source, require_apart, write_files
-from qdcc.keywords import checks_keywords
-from qdcc.readers import narratives
-from qdcc.readers.first_words import require_labels
-from qdcc.readers.formats import format_of
-from qdcc.readers.labelled import Request, labelled_program
-from qdcc.readers.lexicon import Lexicon
-from qdcc.readers.options import Columns, Compose, Format, Join, Kind, ParserName, Quoting
-from qdcc.readers.rows import topic_key
-from qdcc.readers.vocabulary import declared, extended
-from qdcc.readers.words import plain
-from qdcc.sllm.formulas import Formula
-from qdcc.syntax.parser import parse_sequent
+from qdcc.language.sllm.formulas import Formula
+from qdcc.language.syntax.parser import parse_sequent
+from qdcc.readers.english.lexicon import Lexicon as WordLists
+from qdcc.readers.english.lexicon import standard_lexicon
+from qdcc.readers.english.parser import Parser
+from qdcc.readers.tables import narratives
+from qdcc.readers.tables.first_words import require_labels
+from qdcc.readers.tables.formats import format_of
+from qdcc.readers.tables.labelled import Request, labelled_program
+from qdcc.readers.tables.lexicon import Lexicon
+from qdcc.readers.tables.options import Columns, Compose, Format, Join, Kind, ParserName, Quoting
+from qdcc.readers.tables.rows import topic_key
+from qdcc.readers.tables.vocabulary import declared, extended
+from qdcc.readers.tables.words import plain
+from qdcc.support.diagnostics import Diagnostic, QdccError, Source, UsageError, spelled
+from qdcc.support.files import StrPath, read_source, require_apart, write_files
+from qdcc.support.keywords import checks_keywords
 
 Warn = Callable[[Iterable[Diagnostic]], None]
 
@@ -131,7 +131,7 @@ def _refuse(conflicts: Mapping[str, object]) -> None:
 def _parser(name: ParserName | None, words: WordLists) -> Parser | None:
     if name != "spacy":
         return None
-    from qdcc.english.spacy_parser import SpacyParser
+    from qdcc.readers.english.spacy_parser import SpacyParser
 
     return SpacyParser(words)
 

@@ -5,17 +5,17 @@ from typing import Unpack
 
 from qdcc.api.compiling import Job, Progress
 from qdcc.api.programs import CompileOptions, ProgramLike
-from qdcc.diagnostics import Diagnostic, QdccError, UsageError
-from qdcc.emit.compiled import Compilation, CompiledCircuit
-from qdcc.keywords import checks_keywords
+from qdcc.compiler.compiled import Compilation, CompiledCircuit
+from qdcc.experiments.simulating.aer import AerRun
+from qdcc.experiments.simulating.contraction import Contraction
+from qdcc.experiments.simulating.simulate import first_shots, seed_of, simulation, topped_up
+from qdcc.experiments.statistics.acceptance import accepted_for
+from qdcc.experiments.statistics.estimates import Discourse, Estimates, Guarantee, estimates_of, with_unsimulated
+from qdcc.experiments.statistics.intervals import CONFIDENCE, MOST_SIMULATED, Tally, paper_shots, shots_for
 from qdcc.lower.discourses import DiscourseTask
-from qdcc.parallel.workers import Workers
-from qdcc.sampling.acceptance import accepted_for
-from qdcc.sampling.aer import AerRun
-from qdcc.sampling.contraction import Contraction
-from qdcc.sampling.estimates import Discourse, Estimates, Guarantee, estimates_of, with_unsimulated
-from qdcc.sampling.simulate import first_shots, seed_of, simulation, topped_up
-from qdcc.sampling.statistics import CONFIDENCE, MOST_SIMULATED, Tally, paper_shots, shots_for
+from qdcc.support.diagnostics import Diagnostic, QdccError, UsageError
+from qdcc.support.keywords import checks_keywords
+from qdcc.support.parallel.workers import Workers
 
 SHOTS = 1000
 DELTA = 0.05

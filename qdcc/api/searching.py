@@ -9,21 +9,21 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from qdcc import limits
 from qdcc.api.evaluating import evaluate
 from qdcc.api.oracles import oracle
 from qdcc.api.programs import ProgramLike, WeightsLike, load, require_choice
-from qdcc.closest.closed_form import ClosedForm
-from qdcc.closest.costs import break_even, call_toffolis, scan_call_toffolis, scan_calls
-from qdcc.closest.durr_hoyer import maximum
-from qdcc.closest.estimator import Estimator, estimator_for
-from qdcc.closest.gate_level import GateLevel
-from qdcc.closest.result import SearchResult, Simulator
-from qdcc.diagnostics import Message, UsageError
-from qdcc.keywords import checks_keywords
 from qdcc.oracles import verifying
 from qdcc.oracles.choices import PRECISIONS
 from qdcc.oracles.oracle import Oracle, fine_enough
+from qdcc.oracles.search.closed_form import ClosedForm
+from qdcc.oracles.search.costs import break_even, call_toffolis, scan_call_toffolis, scan_calls
+from qdcc.oracles.search.durr_hoyer import maximum
+from qdcc.oracles.search.estimator import Estimator, estimator_for
+from qdcc.oracles.search.gate_level import GateLevel
+from qdcc.oracles.search.result import SearchResult, Simulator
+from qdcc.support import limits
+from qdcc.support.diagnostics import Message, UsageError
+from qdcc.support.keywords import checks_keywords
 
 if TYPE_CHECKING:
     from qdcc.api.compiling import Progress

@@ -8,14 +8,10 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, TypedDict, Unpack
 
-from qdcc import limits
 from qdcc.api.programs import ProgramLike, require_choice
 from qdcc.api.training import finished
-from qdcc.diagnostics import Diagnostic, QdccError, UsageError
-from qdcc.embedding.weights import Unseen, Weights
-from qdcc.emit.names import file_stems
-from qdcc.files import StrPath, json_bytes, read_source, require_apart, write_files
-from qdcc.keywords import checks_keywords
+from qdcc.compiler.formats.names import file_stems
+from qdcc.ir.embedding.weights import Unseen, Weights
 from qdcc.learn.checkpoint import Checkpoint, checkpoint_bytes, identity_of
 from qdcc.learn.keeper import checkpoint_path, claimed
 from qdcc.learn.objective import Objective
@@ -26,7 +22,11 @@ from qdcc.learn.schedule import Settings
 from qdcc.learn.search import Search
 from qdcc.learn.unseen import usual_policy
 from qdcc.lower.program import Program, load_program
-from qdcc.parallel.workers import Workers
+from qdcc.support import limits
+from qdcc.support.diagnostics import Diagnostic, QdccError, UsageError
+from qdcc.support.files import StrPath, json_bytes, read_source, require_apart, write_files
+from qdcc.support.keywords import checks_keywords
+from qdcc.support.parallel.workers import Workers
 
 
 class SearchOptions(TypedDict, total=False):

@@ -7,10 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from qdcc.api.programs import ProgramLike, WeightsLike, as_weights, load, require_choice
-from qdcc.diagnostics import Diagnostic, UsageError
-from qdcc.embedding.weights import Unseen, Weights
-from qdcc.files import StrPath, plot_format
-from qdcc.keywords import checks_keywords
+from qdcc.ir.embedding.weights import Unseen, Weights
 from qdcc.learn import messages
 from qdcc.learn.checkpoint import identity_of
 from qdcc.learn.examples import Example, examples_of
@@ -21,10 +18,13 @@ from qdcc.learn.outcome import Training
 from qdcc.learn.problem import pose
 from qdcc.learn.schedule import Settings
 from qdcc.learn.search import Search, State
-from qdcc.limits import cores
 from qdcc.lower.program import Program
-from qdcc.options import Target
-from qdcc.parallel.workers import Workers
+from qdcc.support.diagnostics import Diagnostic, UsageError
+from qdcc.support.files import StrPath, plot_format
+from qdcc.support.keywords import checks_keywords
+from qdcc.support.limits import cores
+from qdcc.support.options import Target
+from qdcc.support.parallel.workers import Workers
 
 
 @checks_keywords()

@@ -7,8 +7,8 @@ from typing import Any, get_args
 import click
 
 from qdcc.exact.memory import DEFAULT_MEMORY, size_text
-from qdcc.limits import cores
-from qdcc.options import DEFAULT_LEVEL, FeedForward, OverlapTest, Reuse, Target
+from qdcc.support.limits import cores
+from qdcc.support.options import DEFAULT_LEVEL, FeedForward, OverlapTest, Reuse, Target
 
 Decorator = Callable[[Any], Any]
 

@@ -7,7 +7,7 @@ import click
 import qdcc
 from qdcc.cli import arguments
 from qdcc.cli.output import complain, print_json
-from qdcc.diagnostics import counted
+from qdcc.support.diagnostics import counted
 
 
 @click.command()
@@ -17,7 +17,7 @@ from qdcc.diagnostics import counted
 @arguments.json
 def cancel(folder: Path, device: str | None, tasks: tuple[str, ...], json: bool) -> None:
     """Stop the jobs of a folder that have not finished."""
-    from qdcc.sampling.jobs import bill_text
+    from qdcc.experiments.vendors.jobs import bill_text
 
     cancellation = qdcc.cancel(folder, device=device, tasks=tasks or None)
     complain(cancellation.warnings)

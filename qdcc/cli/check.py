@@ -7,7 +7,7 @@ import click
 import qdcc
 from qdcc.cli import arguments
 from qdcc.cli.output import complain, print_json
-from qdcc.diagnostics import Diagnostic, counted, printable
+from qdcc.support.diagnostics import Diagnostic, counted, printable
 
 
 @click.command()

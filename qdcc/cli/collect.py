@@ -25,7 +25,7 @@ from qdcc.cli.run import show
 @arguments.json
 def collect(folder: Path, tasks: tuple[str, ...], json: bool, **options: Any) -> None:
     """Score the finished jobs of a folder, or counts of your own."""
-    from qdcc.sampling.jobs import bill_text
+    from qdcc.experiments.vendors.jobs import bill_text
 
     collection = qdcc.collect(folder, tasks=tasks or None, **options)
     show(collection, json)

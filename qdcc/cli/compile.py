@@ -10,9 +10,9 @@ import click
 import qdcc
 from qdcc.cli import arguments
 from qdcc.cli.output import MOST_ROWS, complain, print_json, print_table, progress_bar
-from qdcc.diagnostics import Message, UsageError, counted, printable
-from qdcc.files import write_files
-from qdcc.options import Format, Pass
+from qdcc.support.diagnostics import Message, UsageError, counted, printable
+from qdcc.support.files import write_files
+from qdcc.support.options import Format, Pass
 
 KEPT = Message(
     "device jobs were sent for circuits that this compile replaces",

@@ -8,8 +8,8 @@ import click
 from qdcc.api.converting import Kind, from_lambeq, weights_path
 from qdcc.cli import arguments
 from qdcc.cli.output import complain, deliver_source, print_json
-from qdcc.diagnostics import UsageError
-from qdcc.files import require_apart
+from qdcc.support.diagnostics import UsageError
+from qdcc.support.files import require_apart
 
 
 @click.command()

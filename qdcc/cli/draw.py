@@ -10,8 +10,8 @@ import qdcc
 from qdcc.cli import arguments
 from qdcc.cli.loading import load_apart, say_if_first
 from qdcc.cli.output import print_json
-from qdcc.diagnostics import UsageError, printable
-from qdcc.drawing.picture import Format, View, format_of
+from qdcc.support.diagnostics import UsageError, printable
+from qdcc.views.drawing.picture import Format, View, format_of
 
 
 @click.command()

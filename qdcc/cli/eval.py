@@ -9,8 +9,8 @@ import qdcc
 from qdcc.cli import arguments
 from qdcc.cli.loading import load_apart
 from qdcc.cli.output import MOST_ROWS, print_json, print_table, progress_bar
-from qdcc.diagnostics import counted, printable
 from qdcc.exact.results import Results, format_of
+from qdcc.support.diagnostics import counted, printable
 
 
 @click.command()

@@ -9,7 +9,7 @@ import qdcc
 from qdcc.cli import arguments
 from qdcc.cli.loading import load_apart, say_if_first
 from qdcc.cli.output import print_json, progress_bar
-from qdcc.diagnostics import printable
+from qdcc.support.diagnostics import printable
 
 
 @click.command()
@@ -24,7 +24,7 @@ def explain(file: Path, output: Path | None, json: bool, **options: Any) -> None
 
     The options from --target on choose the circuits whose cost it shows.
     """
-    from qdcc.explanation.findings import require_page_name
+    from qdcc.views.explanation.findings import require_page_name
 
     if output:
         require_page_name(output)

@@ -8,8 +8,8 @@ import click
 
 from qdcc.cli import arguments
 from qdcc.cli.output import complain, deliver_source, print_json
-from qdcc.diagnostics import Diagnostic, QdccError, Source, UsageError, printable
 from qdcc.editor.rewriting import reformat, reformat_input, source_files
+from qdcc.support.diagnostics import Diagnostic, QdccError, Source, UsageError, printable
 
 
 @click.command()

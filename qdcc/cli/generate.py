@@ -9,8 +9,8 @@ import click
 import qdcc
 from qdcc.cli import arguments
 from qdcc.cli.output import deliver_source
-from qdcc.diagnostics import UsageError
-from qdcc.files import require_apart
+from qdcc.support.diagnostics import UsageError
+from qdcc.support.files import require_apart
 
 _output = click.option(
     "-o", "--output", type=arguments.PATH, metavar="FILE", help="Where to write, if not standard output."

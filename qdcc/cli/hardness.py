@@ -9,7 +9,7 @@ import qdcc
 from qdcc.api.hardness import TOLERANCE
 from qdcc.cli import arguments
 from qdcc.cli.output import print_json
-from qdcc.diagnostics import listed, printable
+from qdcc.support.diagnostics import listed, printable
 
 _TITLES = ("One qubit a wire", "Proper nouns", "Dense adjectives", "Entangling verb")
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import qdcc
 from qdcc.cli.output import complain
-from qdcc.diagnostics import counted
-from qdcc.files import require_apart
+from qdcc.support.diagnostics import counted
+from qdcc.support.files import require_apart
 
 
 def load_apart(file: Path, outputs: Iterable[Path | None], weights: Path | None) -> "qdcc.Program":

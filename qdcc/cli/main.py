@@ -9,7 +9,7 @@ from importlib import import_module
 import click
 
 import qdcc
-from qdcc.diagnostics import QdccError, UsageError, printable
+from qdcc.support.diagnostics import QdccError, UsageError, printable
 
 COMMANDS = (
     *("read", "generate", "convert", "check", "fmt", "lsp", "prove"),

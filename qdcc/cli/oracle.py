@@ -11,11 +11,11 @@ import qdcc
 from qdcc.cli import arguments
 from qdcc.cli.loading import load_apart
 from qdcc.cli.output import print_json, print_table, progress_bar
-from qdcc.diagnostics import counted, printable
-from qdcc.files import plot_format
 from qdcc.lower.program import no_collection
-from qdcc.options import Target
 from qdcc.oracles.choices import REPORT, Construction, OracleFormat, file_names
+from qdcc.support.diagnostics import counted, printable
+from qdcc.support.files import plot_format
+from qdcc.support.options import Target
 
 _COLUMNS = {"toffolis": "Toffolis", "t_gates": "T gates", "rotations": "rotations", "cliffords": "Cliffords"}
 

@@ -12,8 +12,8 @@ from typing import Any, TextIO
 import click
 
 from qdcc.cli.progress_lines import ProgressLines
-from qdcc.diagnostics import Diagnostic, printable
-from qdcc.files import write_files
+from qdcc.support.diagnostics import Diagnostic, printable
+from qdcc.support.files import write_files
 
 MOST_ROWS = 12
 _PATIENCE = 0.5  # seconds before a progress bar appears

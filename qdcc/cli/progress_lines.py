@@ -4,7 +4,7 @@ import sys
 import time
 from collections.abc import Callable
 
-from qdcc.diagnostics import counted
+from qdcc.support.diagnostics import counted
 
 _SAMPLE = 3  # seconds of work that a first estimate rests on
 _WORTH_SAYING = 15  # seconds left, below which a job stays silent

@@ -7,8 +7,8 @@ import click
 from qdcc.api import proving
 from qdcc.cli import arguments
 from qdcc.cli.output import print_json
-from qdcc.diagnostics import UsageError, counted, printable
-from qdcc.limits import PROOF_STEPS
+from qdcc.support.diagnostics import UsageError, counted, printable
+from qdcc.support.limits import PROOF_STEPS
 
 Format = Literal["text", "latex"]
 

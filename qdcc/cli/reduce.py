@@ -10,8 +10,8 @@ import qdcc
 from qdcc.api.hardness import ERROR
 from qdcc.cli import arguments
 from qdcc.cli.output import deliver_source, print_json, progress_bar
-from qdcc.diagnostics import counted, listed, printable
-from qdcc.files import require_apart
+from qdcc.support.diagnostics import counted, listed, printable
+from qdcc.support.files import require_apart
 
 
 @click.command()

@@ -9,10 +9,10 @@ import qdcc
 from qdcc.cli import arguments
 from qdcc.cli.eval import print_results
 from qdcc.cli.output import complain, print_json, progress_bar
-from qdcc.diagnostics import counted
+from qdcc.support.diagnostics import counted
 
 if TYPE_CHECKING:
-    from qdcc.sampling.estimates import Estimates
+    from qdcc.experiments.statistics.estimates import Estimates
 
 
 @click.command()

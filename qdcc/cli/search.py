@@ -9,9 +9,9 @@ import qdcc
 from qdcc.api.searching import EPSILON
 from qdcc.cli import arguments
 from qdcc.cli.output import complain, print_json, progress_bar
-from qdcc.closest.costs import Window
-from qdcc.closest.result import SearchResult, Simulator
-from qdcc.diagnostics import counted, printable
+from qdcc.oracles.search.costs import Window
+from qdcc.oracles.search.result import SearchResult, Simulator
+from qdcc.support.diagnostics import counted, printable
 
 
 @click.command()

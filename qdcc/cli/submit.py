@@ -10,10 +10,10 @@ import click
 import qdcc
 from qdcc.cli import arguments
 from qdcc.cli.output import complain, print_json, progress_bar
-from qdcc.diagnostics import counted, printable
+from qdcc.support.diagnostics import counted, printable
 
 if TYPE_CHECKING:
-    from qdcc.sampling.quotes import Quote
+    from qdcc.experiments.vendors.quotes import Quote
 
 
 @click.command()

@@ -9,7 +9,7 @@ import qdcc
 from qdcc.cli import arguments
 from qdcc.cli.output import complain, print_json, print_table, progress_bar
 from qdcc.cli.train import QUALITY, quality_cells, search_options, stopping_politely
-from qdcc.diagnostics import printable
+from qdcc.support.diagnostics import printable
 
 
 @click.command()

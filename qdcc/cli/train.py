@@ -12,10 +12,10 @@ import click
 import qdcc
 from qdcc.cli import arguments
 from qdcc.cli.output import complain, print_json, print_table, progress_bar
-from qdcc.diagnostics import counted, printable
-from qdcc.embedding.weights import Unseen
+from qdcc.ir.embedding.weights import Unseen
 from qdcc.learn.options import HOLDOUT, SHOTS, Optimiser
-from qdcc.options import Target
+from qdcc.support.diagnostics import counted, printable
+from qdcc.support.options import Target
 
 if TYPE_CHECKING:
     from qdcc.learn.loss import Quality

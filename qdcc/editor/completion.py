@@ -4,12 +4,12 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
-from qdcc.diagnostics import Source, spelled
 from qdcc.editor.builtins import BUILTINS, Family
 from qdcc.editor.incremental import fragment_starts
 from qdcc.editor.symbols import Kind, Symbols
-from qdcc.syntax.lexemes import KEYWORDS, comment_in, declaration_starts, left_open, scan
-from qdcc.syntax.modules import standard_names
+from qdcc.language.syntax.lexemes import KEYWORDS, comment_in, declaration_starts, left_open, scan
+from qdcc.language.syntax.modules import standard_names
+from qdcc.support.diagnostics import Source, spelled
 
 _LINKS = {"question": "about", "similarity": "of", "closest": "to"}
 _DISCOURSES = ("discourse", "bag", "resolve")

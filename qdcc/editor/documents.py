@@ -8,16 +8,16 @@ from pathlib import Path
 from lsprotocol import types
 from pygls.uris import to_fs_path
 
-from qdcc.diagnostics import Diagnostic, QdccError, Report, Source, Span, printable
 from qdcc.editor.completion import complete
 from qdcc.editor.formatter import format_source
 from qdcc.editor.hover import described
 from qdcc.editor.incremental import OpenFiles, placed
 from qdcc.editor.positions import Positions
 from qdcc.editor.symbols import Symbols
+from qdcc.language.syntax import tree
+from qdcc.language.syntax.modules import beside
 from qdcc.lower.program import load_program
-from qdcc.syntax import tree
-from qdcc.syntax.modules import beside
+from qdcc.support.diagnostics import Diagnostic, QdccError, Report, Source, Span, printable
 
 _Item = types.CompletionItemKind
 _ITEM_KINDS: dict[str | None, types.CompletionItemKind] = {

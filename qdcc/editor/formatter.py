@@ -8,10 +8,10 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from qdcc import limits
-from qdcc.diagnostics import Source
-from qdcc.keywords import checks_keywords
-from qdcc.syntax.concrete import Piece, pieces_of
+from qdcc.language.syntax.concrete import Piece, pieces_of
+from qdcc.support import limits
+from qdcc.support.diagnostics import Source
+from qdcc.support.keywords import checks_keywords
 
 WIDTH = 120
 _INDENT = "  "

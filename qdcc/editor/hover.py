@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from qdcc.diagnostics import Span, counted, printable
 from qdcc.editor.builtins import BUILTINS
 from qdcc.editor.incremental import placed
 from qdcc.editor.symbols import Reference, Symbol, Symbols
-from qdcc.syntax.lexemes import comment_in
+from qdcc.language.syntax.lexemes import comment_in
+from qdcc.support.diagnostics import Span, counted, printable
 
 _MOST_LINES = 20
 

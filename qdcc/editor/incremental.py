@@ -12,12 +12,12 @@ from contextlib import contextmanager
 from itertools import pairwise
 from typing import NamedTuple
 
-from qdcc import limits
-from qdcc.diagnostics import Diagnostic, Report, Source, Span
-from qdcc.syntax import tree
-from qdcc.syntax.lexemes import KEYWORDS
-from qdcc.syntax.modules import FILES, Files
-from qdcc.syntax.parser import parse, parse_if_sound
+from qdcc.language.syntax import tree
+from qdcc.language.syntax.lexemes import KEYWORDS
+from qdcc.language.syntax.modules import FILES, Files
+from qdcc.language.syntax.parser import parse, parse_if_sound
+from qdcc.support import limits
+from qdcc.support.diagnostics import Diagnostic, Report, Source, Span
 
 _START = re.compile(rf'^(?:model *\{{|(?:{"|".join(KEYWORDS)}) +[\w"])', re.MULTILINE)
 

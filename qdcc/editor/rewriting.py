@@ -6,10 +6,10 @@ from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from qdcc import limits
-from qdcc.diagnostics import Source
 from qdcc.editor.formatter import format_source
-from qdcc.files import NOT_UTF8, UNREADABLE, UNWRITABLE, read_source, write_files
+from qdcc.support import limits
+from qdcc.support.diagnostics import Source
+from qdcc.support.files import NOT_UTF8, UNREADABLE, UNWRITABLE, read_source, write_files
 
 
 def source_files(paths: Iterable[Path]) -> Iterator[Path]:

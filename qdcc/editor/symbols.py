@@ -5,14 +5,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from qdcc.check.checked import CheckedProgram, signature
-from qdcc.check.checker import check
-from qdcc.check.lexicon import Lexicon
-from qdcc.diagnostics import Report, Source, spelled
 from qdcc.editor.builtins import BUILTINS, Family
 from qdcc.editor.incremental import placed
-from qdcc.syntax import tree
-from qdcc.syntax.modules import FILES, read_program, standard_source
+from qdcc.language.check.checked import CheckedProgram, signature
+from qdcc.language.check.checker import check
+from qdcc.language.check.lexicon import Lexicon
+from qdcc.language.syntax import tree
+from qdcc.language.syntax.modules import FILES, read_program, standard_source
+from qdcc.support.diagnostics import Report, Source, spelled
 
 Kind = Literal["noun", "box", "frame", "text", "circuit", "word", "topic", "task", "label", "wire", "variable"]
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from qdcc.exact.arrays import Ints, Numbers, Reals
 from qdcc.exact.order import Legs, Order, Path, contractions, priced
-from qdcc.jit import compiled
+from qdcc.support.jit import compiled
 
 _MOST_LEGS = 4096  # a move takes time in proportion, and a longer network that is also wide is out of reach anyway
 

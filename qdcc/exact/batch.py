@@ -8,7 +8,6 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from qdcc.diagnostics import listed
 from qdcc.exact.arrays import Ints, Numbers, Reals
 from qdcc.exact.boxes import Form
 from qdcc.exact.planner import LOOPS, Planner, pruned
@@ -17,7 +16,8 @@ from qdcc.exact.scaled import OF_ZERO, UNDERFLOW
 from qdcc.exact.tape import Tape
 from qdcc.ir.diagram import Diagram
 from qdcc.ir.word import Word
-from qdcc.limits import cores
+from qdcc.support.diagnostics import listed
+from qdcc.support.limits import cores
 
 _CHUNK = 1 << 21
 """The multiplications that are worth a thread. Chunks depend on the rows alone, so sums come out the same anywhere."""

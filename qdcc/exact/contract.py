@@ -11,8 +11,6 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from qdcc.embedding.matrices import I2, Matrix, apply, kron, matrix_of
-from qdcc.embedding.weights import Weights
 from qdcc.exact.arrays import Numbers
 from qdcc.exact.boxes import TO_PAULI, Box, Form
 from qdcc.exact.meter import Meter
@@ -20,8 +18,10 @@ from qdcc.exact.network import DISCARDED
 from qdcc.exact.rounding import noise, with_noise
 from qdcc.exact.scaled import UNDERFLOW, Scaled
 from qdcc.exact.schedule import FREE, Pattern, Schedule
+from qdcc.ir.embedding.matrices import I2, Matrix, apply, kron, matrix_of
+from qdcc.ir.embedding.weights import Weights
 from qdcc.ir.gates import CACHED_BODIES, Affine, Gate
-from qdcc.parallel.workers import ALONE, Workers
+from qdcc.support.parallel.workers import ALONE, Workers
 
 Tensor = Any
 """An array, or else a `Scaled`. One contraction has only one kind."""

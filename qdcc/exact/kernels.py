@@ -9,7 +9,7 @@ from math import cos, sin
 import numpy as np
 
 from qdcc.exact.arrays import Complexes, Ints, Numbers, Reals
-from qdcc.jit import compiled
+from qdcc.support.jit import compiled
 
 _at = np.uint64
 """An unsigned index spares numba the test for a negative one."""

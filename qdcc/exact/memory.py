@@ -2,7 +2,7 @@
 
 import re
 
-from qdcc.diagnostics import UsageError
+from qdcc.support.diagnostics import UsageError
 
 DEFAULT_MEMORY = 4 * 10**9
 _PREFIXES = ("", "k", "M", "G", "T", "P")

@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from qdcc.diagnostics import Message
 from qdcc.exact.boxes import Box, Form
 from qdcc.exact.memory import DEFAULT_MEMORY, size_text
 from qdcc.exact.network import DISCARDED, Network, Shape, network_of
@@ -12,8 +11,9 @@ from qdcc.exact.order import Legs, Order, ending_with, greedy, leg_to_slice, pri
 from qdcc.exact.schedule import Plan, Schedule, plan_of, schedule_of
 from qdcc.ir.diagram import Diagram
 from qdcc.ir.readout import Readout
-from qdcc.passes.cancel import cancel
-from qdcc.passes.light_cone import light_cone
+from qdcc.ir.rewrites.cancel import cancel
+from qdcc.ir.rewrites.light_cone import light_cone
+from qdcc.support.diagnostics import Message
 
 OUT_OF_REACH = Message(
     "{subject} is out of reach of exact contraction",

@@ -9,9 +9,9 @@ from math import floor, inf, isclose, log10
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from qdcc.diagnostics import UsageError, printable
 from qdcc.exact.rounding import ABSOLUTE_TIE, RELATIVE_TIE
-from qdcc.files import StrPath, json_bytes, write_files
+from qdcc.support.diagnostics import UsageError, printable
+from qdcc.support.files import StrPath, json_bytes, write_files
 
 NOTEBOOK_ROWS = 30
 

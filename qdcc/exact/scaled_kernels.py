@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from qdcc.exact.arrays import Ints, Numbers, Reals
-from qdcc.jit import compiled
+from qdcc.support.jit import compiled
 
 _LOW, _HIGH = 2.0**-128, 2.0**128
 

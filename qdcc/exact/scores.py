@@ -5,8 +5,6 @@ from fractions import Fraction
 from math import inf
 from typing import NamedTuple
 
-from qdcc.diagnostics import Message, QdccError
-from qdcc.embedding.weights import Weights
 from qdcc.exact.boxes import Form
 from qdcc.exact.contract import Contractor
 from qdcc.exact.meter import Meter
@@ -15,7 +13,9 @@ from qdcc.exact.planner import BLAS, Planner, pruned
 from qdcc.exact.rounding import ABSOLUTE_TIE, RELATIVE_TIE, SUSPECT, Chance, highest, probed, unprobed
 from qdcc.exact.schedule import Schedule
 from qdcc.ir.diagram import Diagram
-from qdcc.parallel.workers import ALONE, Workers
+from qdcc.ir.embedding.weights import Weights
+from qdcc.support.diagnostics import Message, QdccError
+from qdcc.support.parallel.workers import ALONE, Workers
 
 _STEPS_FOR_A_JOB = 3_000  # with fewer, starting a process takes longer than it saves
 _CHUNK = 8

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from qdcc.embedding.matrices import GENERATORS, matrix_of
 from qdcc.exact import kernels, scaled_kernels
 from qdcc.exact.arrays import Complexes, Ints, Numbers, Reals
 from qdcc.exact.boxes import TO_PAULI, Box, Form
 from qdcc.exact.schedule import FREE, Pattern, Schedule
+from qdcc.ir.embedding.matrices import GENERATORS, matrix_of
 from qdcc.ir.gates import SIGNATURES, Affine, Gate
 from qdcc.ir.word import Word
 

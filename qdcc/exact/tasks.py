@@ -5,15 +5,15 @@ from fractions import Fraction
 from math import fsum
 from typing import NamedTuple, Protocol, runtime_checkable
 
-from qdcc.embedding.weights import Weights
 from qdcc.exact.memory import DEFAULT_MEMORY
 from qdcc.exact.results import PartResult, Results, TaskResult
 from qdcc.exact.rounding import Chance, as_float, highest, logarithm, underflows
 from qdcc.exact.scores import Query, chances, conditioned, total_of
 from qdcc.ir.diagram import Diagram
+from qdcc.ir.embedding.weights import Weights
+from qdcc.ir.rewrites.rewire import rewire
 from qdcc.ir.scoring import Scoring
-from qdcc.parallel.workers import ALONE, Workers
-from qdcc.passes.rewire import rewire
+from qdcc.support.parallel.workers import ALONE, Workers
 
 
 class Task(Protocol):

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from qdcc.diagnostics import counted
-from qdcc.embedding.matrices import SWAP, Matrix
 from qdcc.hardness.density import density
 from qdcc.hardness.vocabulary import Vocabulary
+from qdcc.ir.embedding.matrices import SWAP, Matrix
+from qdcc.support.diagnostics import counted
 
 
 class Condition(NamedTuple):

@@ -13,8 +13,8 @@ from typing import Any, TypeGuard
 
 from openqasm3 import ast
 
-from qdcc import limits
 from qdcc.hardness.messages import NO_VALUE, TOO_LARGE
+from qdcc.support import limits
 
 Scope = Mapping[str, Any]
 """The expression that each name stands for."""

@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from qdcc.diagnostics import Message, counted
+from qdcc.compiler.passes.fuse import fuse
+from qdcc.compiler.passes.gate_cone import gate_cone
 from qdcc.hardness.dilation import Measurement, Unitary
 from qdcc.ir.circuit import Circuit
 from qdcc.ir.gates import Gate, enclose
-from qdcc.passes.fuse import fuse
-from qdcc.passes.gate_cone import gate_cone
+from qdcc.support.diagnostics import Message, counted
 
 NO_SUCH_QUBIT = Message("there is no qubit {qubit}", note="the circuit has {qubits}, numbered from 0")
 UNMEASURED_BIT = Message("the circuit measures nothing into bit {bit}", note="bits are numbered from 0, as declared")

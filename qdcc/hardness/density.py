@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from qdcc.embedding.matrices import Matrix
 from qdcc.hardness.quaternions import quaternion_of
+from qdcc.ir.embedding.matrices import Matrix
 
 _SPIN = 6
 _STARTS = 32  # gates from which a witness is grown

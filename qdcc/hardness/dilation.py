@@ -8,10 +8,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from math import isfinite
 from typing import Any, NamedTuple
 
-from qdcc import limits
-from qdcc.diagnostics import QdccError
 from qdcc.hardness.messages import NOT_UNITARY, TOO_LARGE
 from qdcc.ir.gates import Gate
+from qdcc.support import limits
+from qdcc.support.diagnostics import QdccError
 
 
 class Measurement(NamedTuple):

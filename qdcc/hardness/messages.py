@@ -1,6 +1,6 @@
 """What can go wrong in reading an OpenQASM circuit."""
 
-from qdcc.diagnostics import Message
+from qdcc.support.diagnostics import Message
 
 NOT_QASM = Message("cannot read `{path}` as OpenQASM: {cause}")
 INCLUDE = Message(

@@ -13,9 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
-from qdcc.diagnostics import Message
-from qdcc.embedding.matrices import Matrix
 from qdcc.hardness.quaternions import ONE, Quaternions, inverse, quaternion_of, size, times
+from qdcc.ir.embedding.matrices import Matrix
+from qdcc.support.diagnostics import Message
 
 TOO_COARSE = Message(
     "these adjectives do not reach a gate to within {error:.1e}",

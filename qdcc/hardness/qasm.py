@@ -5,10 +5,10 @@ import re
 from contextlib import redirect_stderr
 from typing import Any
 
-from qdcc import limits
-from qdcc.diagnostics import QdccError, Source, Span
 from qdcc.hardness.dilation import Unitary, dilated
 from qdcc.hardness.messages import INCLUDE, NOT_QASM, NOT_UNITARY, TOO_LARGE
+from qdcc.support import limits
+from qdcc.support.diagnostics import QdccError, Source, Span
 
 _COMMENT = re.compile(r"""("[^"\n]*"|'[^'\n]*')|//[^\n]*|/\*.*?(?:\*/|\Z)""", re.DOTALL)
 _INCLUDE = re.compile(r"""\binclude\b(?:\s*["'](qelib1|stdgates|hqslib1|hqslib1_dev)\.inc["']\s*;)?""")

@@ -6,8 +6,8 @@ The distance of two quaternions is the operator norm of their matrices' differen
 import numpy as np
 from numpy.typing import NDArray
 
-from qdcc.embedding.matrices import Matrix
-from qdcc.synthesis.one_qubit import from_matrix
+from qdcc.compiler.synthesis.one_qubit import from_matrix
+from qdcc.ir.embedding.matrices import Matrix
 
 Quaternions = NDArray[np.float64]
 

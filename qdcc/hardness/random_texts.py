@@ -11,10 +11,10 @@ from itertools import islice
 from math import ceil
 from typing import NamedTuple
 
+from qdcc.compiler.synthesis.one_qubit import merged
 from qdcc.hardness.decision import Decision
 from qdcc.hardness.source import block, circuit_source, question_source
 from qdcc.ir.gates import Gate, flatten, placed
-from qdcc.synthesis.one_qubit import merged
 
 GAMMA = 4.25
 """A text on k nouns has at least k to this power boxes. The theorem needs more than 4."""

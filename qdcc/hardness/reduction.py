@@ -8,15 +8,15 @@ from collections.abc import Callable, Iterator
 from itertools import count
 from typing import NamedTuple
 
-from qdcc import limits
-from qdcc.diagnostics import Message, spelled
-from qdcc.embedding.matrices import I2, Matrix, X, matrix_of
 from qdcc.hardness.conditions import Hardness
 from qdcc.hardness.decision import Decision
 from qdcc.hardness.nets import Approximator
 from qdcc.hardness.source import block, circuit_source, question_source
 from qdcc.hardness.verbs import Verb, distance
 from qdcc.hardness.vocabulary import Vocabulary
+from qdcc.ir.embedding.matrices import I2, Matrix, X, matrix_of
+from qdcc.support import limits
+from qdcc.support.diagnostics import Message, spelled
 
 NOT_HARD = Message(
     "these words do not meet Theorem 3's conditions: {findings}", help="`qdcc hardness` gives the margins"

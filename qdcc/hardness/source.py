@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from math import pi
 
-from qdcc.diagnostics import spelled
 from qdcc.hardness.decision import LABELS
 from qdcc.ir.gates import Gate
+from qdcc.support.diagnostics import spelled
 
 
 def circuit_source(name: str, gates: Iterable[Gate]) -> str:

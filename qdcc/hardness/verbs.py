@@ -11,9 +11,9 @@ from math import pi, remainder
 
 import numpy as np
 
-from qdcc.diagnostics import Message
-from qdcc.embedding.matrices import I2, Matrix, X, Y, Z, kron
-from qdcc.synthesis.cartan import cartan
+from qdcc.compiler.synthesis.cartan import cartan
+from qdcc.ir.embedding.matrices import I2, Matrix, X, Y, Z, kron
+from qdcc.support.diagnostics import Message
 
 NO_FIT = Message("no product of this verb was found for a two-qubit gate", help="use a verb with larger margins")
 

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from qdcc.diagnostics import Message, spelled
-from qdcc.embedding.bodies import Embedding
-from qdcc.embedding.matrices import Matrix, unitary
-from qdcc.embedding.weights import Weights
+from qdcc.ir.embedding.bodies import Embedding
+from qdcc.ir.embedding.matrices import Matrix, unitary
+from qdcc.ir.embedding.weights import Weights
 from qdcc.ir.word import SALIENCE, Word
 from qdcc.lower.program import Program
+from qdcc.support.diagnostics import Message, spelled
 
 NEEDS_PROGRAM = Message(
     "`{path}` alone does not say what its words' circuits are",

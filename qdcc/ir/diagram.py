@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from enum import Enum
 from typing import NamedTuple
 
-from qdcc.diagnostics import spelled
 from qdcc.ir.readout import Readout
 from qdcc.ir.word import Word
+from qdcc.support.diagnostics import spelled
 
 
 class Op(Enum):

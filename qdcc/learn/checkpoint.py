@@ -9,8 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from qdcc.embedding.weights import record_of
-from qdcc.files import read_json
+from qdcc.ir.embedding.weights import record_of
 from qdcc.learn import messages
 from qdcc.learn.loss import Quality
 from qdcc.learn.objective import Dataset
@@ -18,6 +17,7 @@ from qdcc.learn.optimisers import Adam
 from qdcc.learn.search import Point, Restart, Search, State
 from qdcc.lower.discourses import DiscourseTask
 from qdcc.lower.program import Task
+from qdcc.support.files import read_json
 
 FORMAT = 1
 _TAKES_WORDS = "whether held-out tasks may have unseen words"

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from qdcc.ir.diagram import Diagram
+from qdcc.ir.rewrites.light_cone import light_cone
 from qdcc.ir.word import Word
 from qdcc.learn import messages
 from qdcc.lower import diagrams as lowering
 from qdcc.lower.program import Program, Task
-from qdcc.passes.light_cone import light_cone
 
 
 class Example(NamedTuple):

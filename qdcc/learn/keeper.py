@@ -7,14 +7,14 @@ from itertools import count, takewhile
 from pathlib import Path
 from time import monotonic
 
-from qdcc.diagnostics import QdccError, UsageError
-from qdcc.embedding.weights import Weights
-from qdcc.files import json_bytes, write_files
+from qdcc.ir.embedding.weights import Weights
 from qdcc.learn import messages
 from qdcc.learn.checkpoint import Checkpoint, Identity, checkpoint_bytes, read_checkpoint
 from qdcc.learn.problem import Problem
 from qdcc.learn.search import State
-from qdcc.locks import locked
+from qdcc.support.diagnostics import QdccError, UsageError
+from qdcc.support.files import json_bytes, write_files
+from qdcc.support.locks import locked
 
 _INTERVAL = 0.5  # the least time between two saves, in seconds
 _PATIENCE = 20  # a big state is saved less often, so that saving takes at most one part in this many

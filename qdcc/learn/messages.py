@@ -1,6 +1,6 @@
 """What training has to say about its input."""
 
-from qdcc.diagnostics import Message
+from qdcc.support.diagnostics import Message
 
 NO_EXAMPLES = Message(
     "`{file}` has no labelled tasks",

@@ -7,13 +7,13 @@ from itertools import accumulate
 import numpy as np
 from numpy.typing import ArrayLike
 
-from qdcc.diagnostics import QdccError, UsageError
-from qdcc.embedding.weights import Model, Weights, kind_of, record_of
 from qdcc.exact.rounding import ABSOLUTE_TIE, RELATIVE_TIE, SUSPECT
 from qdcc.exact.tasks import Lowered, results_of
+from qdcc.ir.embedding.weights import Model, Weights, kind_of, record_of
 from qdcc.learn.examples import Example, words_of
 from qdcc.learn.loss import TINY, Answers, Floats, Indices, Loss, Quality, faintness, first_highest
 from qdcc.learn.mixing import scorer_of
+from qdcc.support.diagnostics import QdccError, UsageError
 
 Sampler = Callable[[Weights, Iterable[str], int], Mapping[str, Mapping[str, float]]]
 """Takes weights, the names of tasks and a seed, and gives each task's scores, unless too few shots pass."""

@@ -5,13 +5,13 @@ from io import BytesIO
 from itertools import groupby
 from pathlib import Path
 
-from qdcc.diagnostics import Diagnostic
-from qdcc.embedding.weights import Weights
-from qdcc.files import StrPath, plot_format, write_files
+from qdcc.ir.embedding.weights import Weights
 from qdcc.learn.loss import Quality
 from qdcc.learn.options import SHOTS
 from qdcc.learn.problem import Problem
 from qdcc.learn.search import Point, State
+from qdcc.support.diagnostics import Diagnostic
+from qdcc.support.files import StrPath, plot_format, write_files
 
 
 @dataclass(frozen=True)

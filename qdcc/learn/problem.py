@@ -6,11 +6,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from unicodedata import normalize
 
-from qdcc import limits
-from qdcc.diagnostics import Diagnostic, QdccError, UsageError, did_you_mean, listed
-from qdcc.embedding.neutral import neutral_angles
-from qdcc.embedding.roles import is_salience
-from qdcc.embedding.weights import MOST_KEYS, Unseen, Weights, record_of, stand_in_key
+from qdcc.ir.embedding.neutral import neutral_angles
+from qdcc.ir.embedding.roles import is_salience
+from qdcc.ir.embedding.weights import MOST_KEYS, Unseen, Weights, record_of, stand_in_key
 from qdcc.ir.word import SALIENCE, Word
 from qdcc.learn import messages
 from qdcc.learn.examples import Example, examples_of, hold_out, words_of
@@ -21,6 +19,8 @@ from qdcc.learn.schedule import Schedule, Settings
 from qdcc.learn.unseen import policy_warnings, stand_ins_for, usual_policy
 from qdcc.lower.discourses import DiscourseTask
 from qdcc.lower.program import Program
+from qdcc.support import limits
+from qdcc.support.diagnostics import Diagnostic, QdccError, UsageError, did_you_mean, listed
 
 _FEWEST_HELD = 5  # with fewer, the choice among so many candidates would go to luck
 _ENDINGS = rf"(\.\d+)?/\d+|:.+|{SALIENCE}"  # what a key adds to a name

@@ -6,10 +6,10 @@ from itertools import accumulate, pairwise
 from math import ceil, cos, pi, sqrt
 from typing import Literal, NamedTuple
 
-from qdcc import limits
-from qdcc.diagnostics import UsageError
 from qdcc.learn.loss import TINY, Loss
 from qdcc.learn.options import Optimiser
+from qdcc.support import limits
+from qdcc.support.diagnostics import UsageError
 
 Pool = Literal["short", "all", "hard"]
 """The examples that a stage draws its batches from."""

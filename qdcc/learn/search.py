@@ -11,14 +11,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from qdcc.embedding.roles import is_salience
+from qdcc.ir.embedding.roles import is_salience
 from qdcc.learn.curriculum import rows_of
 from qdcc.learn.loss import Floats, Indices, Loss, Quality
 from qdcc.learn.objective import Objective
 from qdcc.learn.optimisers import Adam, spsa_gradient
 from qdcc.learn.problem import Problem
 from qdcc.learn.schedule import Settings, Stage
-from qdcc.parallel.workers import Workers
+from qdcc.support.parallel.workers import Workers
 
 _SEEDS = 2**31
 _HANDICAP = 0.01  # in accuracy

@@ -3,15 +3,15 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from qdcc.diagnostics import Diagnostic, listed
-from qdcc.embedding.neutral import neutral_angles
-from qdcc.embedding.roles import Role, role_of
-from qdcc.embedding.weights import Unseen, Weights, stand_in_key
+from qdcc.ir.embedding.neutral import neutral_angles
+from qdcc.ir.embedding.roles import Role, role_of
+from qdcc.ir.embedding.weights import Unseen, Weights, stand_in_key
 from qdcc.ir.word import Word
 from qdcc.learn import messages
 from qdcc.lower.diagrams import words_of
 from qdcc.lower.discourses import DiscourseTask
 from qdcc.lower.program import Program
+from qdcc.support.diagnostics import Diagnostic, listed
 
 
 class StandIns(NamedTuple):

@@ -9,18 +9,18 @@ from dataclasses import dataclass
 from math import exp
 from typing import Literal, NamedTuple
 
-from qdcc.check.checked import CheckedDiscourse, CheckedPart, TypedWord
-from qdcc.check.lexicon import Lexicon
-from qdcc.check.wiring import wiring_of
-from qdcc.diagnostics import spelled
-from qdcc.embedding.weights import Weights
 from qdcc.ir.diagram import Diagram, Op, Step, Wire
+from qdcc.ir.embedding.weights import Weights
 from qdcc.ir.readout import Readout
 from qdcc.ir.scoring import Scoring
 from qdcc.ir.spiders import CNOT, ZERO, spider
 from qdcc.ir.word import Word
-from qdcc.sllm.formulas import wires_of
-from qdcc.sllm.readings import Leg
+from qdcc.language.check.checked import CheckedDiscourse, CheckedPart, TypedWord
+from qdcc.language.check.lexicon import Lexicon
+from qdcc.language.check.wiring import wiring_of
+from qdcc.language.sllm.formulas import wires_of
+from qdcc.language.sllm.readings import Leg
+from qdcc.support.diagnostics import spelled
 
 
 class Part(NamedTuple):

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-from qdcc.check.checked import CheckedProgram, Predefined
-from qdcc.check.lexicon import Lexicon
-from qdcc.diagnostics import Report, Span, spelled
+from qdcc.language.check.checked import CheckedProgram, Predefined
+from qdcc.language.check.lexicon import Lexicon
 from qdcc.lower import messages
 from qdcc.lower.sandwich import Action
+from qdcc.support.diagnostics import Report, Span, spelled
 
 _CLOSING = (Predefined.CUP, Predefined.TEST, Predefined.DISCARD)
 

@@ -1,6 +1,6 @@
 """Faults that show only once texts are written out. Each message has a golden test in tests/errors."""
 
-from qdcc.diagnostics import Message
+from qdcc.support.diagnostics import Message
 
 WIRE_TWICE = Message(
     "this statement names the wire `{name}` twice",

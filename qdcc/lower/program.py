@@ -9,21 +9,21 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 from unicodedata import normalize
 
-from qdcc import limits
-from qdcc.check import messages
-from qdcc.check.checked import CheckedDiscourse, CheckedProgram, CheckedTask, Statement, TaskKind, Text
-from qdcc.check.checker import check
-from qdcc.check.lexicon import Lexicon
-from qdcc.diagnostics import Diagnostic, Message, QdccError, Report, Source, Span, counted, did_you_mean, listed
-from qdcc.embedding.weights import Model, Weights
+from qdcc.ir.embedding.weights import Model, Weights
 from qdcc.ir.word import Word
+from qdcc.language.check import messages
+from qdcc.language.check.checked import CheckedDiscourse, CheckedProgram, CheckedTask, Statement, TaskKind, Text
+from qdcc.language.check.checker import check
+from qdcc.language.check.lexicon import Lexicon
+from qdcc.language.syntax.modules import beside, read_program
+from qdcc.language.syntax.overrides import with_model
 from qdcc.lower.discourses import DiscourseTask, lower_discourse
 from qdcc.lower.lifetimes import check_lifetimes
 from qdcc.lower.messages import TOO_MANY_GATES, TOO_MUCH_TO_SCORE
 from qdcc.lower.sandwich import Action, sandwich
 from qdcc.lower.write_out import write_out
-from qdcc.syntax.modules import beside, read_program
-from qdcc.syntax.overrides import with_model
+from qdcc.support import limits
+from qdcc.support.diagnostics import Diagnostic, Message, QdccError, Report, Source, Span, counted, did_you_mean, listed
 
 UNKNOWN_TASK = Message("`{file}` has no task called `{name}`", help="it has {known}")
 NO_TASKS = Message("`{file}` has no tasks", help="add a `question`, `similarity`, `closest`, `scalar` or `discourse`")
@@ -76,7 +76,7 @@ class Program:
         printer.text(f"<Program {self.name!r} with {counted(len(self.tasks), 'task')}>")
 
     def _repr_svg_(self) -> str | None:
-        from qdcc.drawing.views import notebook_svg
+        from qdcc.views.drawing.views import notebook_svg
 
         return notebook_svg(self)
 

@@ -7,11 +7,11 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from qdcc.check.checked import Box, Frame, Predefined, Statement, signature
-from qdcc.check.lexicon import Lexicon
-from qdcc.diagnostics import Report, Span, spelled
 from qdcc.ir.word import Word
+from qdcc.language.check.checked import Box, Frame, Predefined, Statement, signature
+from qdcc.language.check.lexicon import Lexicon
 from qdcc.lower import messages
+from qdcc.support.diagnostics import Report, Span, spelled
 
 Mention = tuple[str, int]
 """A name, and how often it stands before this in the same argument list."""

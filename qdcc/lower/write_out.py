@@ -6,9 +6,9 @@ Scores are unchanged, since this is what calling a text means.
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from qdcc.check.checked import Frame, Predefined, Statement, Text
-from qdcc.diagnostics import Report, Span, spelled
+from qdcc.language.check.checked import Frame, Predefined, Statement, Text
 from qdcc.lower import messages
+from qdcc.support.diagnostics import Report, Span, spelled
 
 
 def write_out(body: Sequence[Statement], report: Report, names: dict[str, str] | None = None) -> tuple[Statement, ...]:

@@ -10,7 +10,6 @@ from typing import Literal, get_args
 import numpy as np
 import pytket
 
-from qdcc.diagnostics import UsageError, listed
 from qdcc.ir.gates import SIGNATURES, Gate, placed
 from qdcc.oracles import paper
 from qdcc.oracles.choices import require_precision
@@ -30,6 +29,7 @@ from qdcc.oracles.routine import Bank, Block, Op, Routine, undone
 from qdcc.oracles.stages import padded
 from qdcc.oracles.tables import transposed, width_for
 from qdcc.oracles.walks import fitted_lookup, unary_walk
+from qdcc.support.diagnostics import UsageError, listed
 
 Form = Literal["linear", "binary", "stride"]
 Method = Literal["unary", "select-swap"]

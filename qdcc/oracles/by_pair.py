@@ -11,14 +11,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from qdcc.embedding.matrices import Matrix
+from qdcc.compiler.synthesis.one_qubit import IDENTITY, NEGLIGIBLE
+from qdcc.ir.embedding.matrices import Matrix
 from qdcc.ir.gates import Body
 from qdcc.oracles.cores import Cores, as_matrices, core_matrices, cores_of
 from qdcc.oracles.paulis import cartan_axes, euler_axes
 from qdcc.oracles.problem import Corpus
 from qdcc.oracles.stages import ABSENT, Layout, Stage, Turns
 from qdcc.oracles.tables import Reals
-from qdcc.synthesis.one_qubit import IDENTITY, NEGLIGIBLE
 
 
 def by_pair(corpus: Corpus, qubits: Sequence[int], unread: Collection[int] = ()) -> list[Stage]:

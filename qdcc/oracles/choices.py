@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from qdcc.diagnostics import UsageError
+from qdcc.support.diagnostics import UsageError
 
 Construction = Literal["cheapest", "narrowest", "paper"]
 OracleFormat = Literal["qasm", "qasm2", "qasm3", "pytket"]

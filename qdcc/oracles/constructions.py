@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from qdcc import limits
 from qdcc.oracles.by_pair import by_pair
 from qdcc.oracles.by_word import by_word
 from qdcc.oracles.cores import cores_of
@@ -20,6 +19,7 @@ from qdcc.oracles.problem import Corpus, Problem, Text
 from qdcc.oracles.routine import Bank, Block, Routine
 from qdcc.oracles.stages import Layout, Stage, Turns
 from qdcc.oracles.tables import width_for
+from qdcc.support import limits
 
 
 class Candidate(NamedTuple):

@@ -11,12 +11,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from qdcc.embedding.matrices import GENERATORS, Matrix, kron, matrix_of, unitary
+from qdcc.compiler.synthesis.cartan import cartan
+from qdcc.compiler.synthesis.one_qubit import IDENTITY, NEGLIGIBLE, Rotation, from_matrix, then
+from qdcc.compiler.synthesis.three_qubit import without_three_qubit_gates
+from qdcc.ir.embedding.matrices import GENERATORS, Matrix, kron, matrix_of, unitary
 from qdcc.ir.gates import CACHED_BODIES, Body
 from qdcc.oracles.tables import Reals
-from qdcc.synthesis.cartan import cartan
-from qdcc.synthesis.one_qubit import IDENTITY, NEGLIGIBLE, Rotation, from_matrix, then
-from qdcc.synthesis.three_qubit import without_three_qubit_gates
 
 Coordinates = tuple[float, float, float]
 

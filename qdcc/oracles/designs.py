@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from qdcc.compiler.synthesis.one_qubit import NEGLIGIBLE
 from qdcc.ir.gates import Gate
 from qdcc.oracles.lookups import best_copies, decoding, lookup, monomials, products, select_swap, unlookup
 from qdcc.oracles.multiplexers import controlled_swaps
@@ -23,7 +24,6 @@ from qdcc.oracles.routine import ONE, Bank, Block, Op, Parity, chosen, undone
 from qdcc.oracles.stages import Route, Stage, Turns
 from qdcc.oracles.tables import Flags, Reals, columns_of, normal_form, packed, width_for
 from qdcc.oracles.walks import Qubits
-from qdcc.synthesis.one_qubit import NEGLIGIBLE
 
 MOST_MULTIPLEXED = 64
 """The rows of angles beyond which a multiplexed rotation is not tried."""

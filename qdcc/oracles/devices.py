@@ -5,18 +5,18 @@ from dataclasses import dataclass
 from math import pi
 from typing import Any
 
-from qdcc import limits
-from qdcc.diagnostics import Message
+from qdcc.compiler.cost import cost_of
+from qdcc.compiler.devices.device import Device
+from qdcc.compiler.devices.ibm import Lattice
+from qdcc.compiler.passes.fuse import fuse
+from qdcc.compiler.passes.synthesise import as_blocks, synthesise
+from qdcc.compiler.routing.sabre import SWAP, sabre
+from qdcc.compiler.synthesis.three_qubit import without_three_qubit_gates
 from qdcc.ir.circuit import Circuit
 from qdcc.ir.gates import Gate, placed
 from qdcc.oracles.routine import Routine
-from qdcc.passes.fuse import fuse
-from qdcc.passes.synthesise import as_blocks, synthesise
-from qdcc.routing.sabre import SWAP, sabre
-from qdcc.synthesis.three_qubit import without_three_qubit_gates
-from qdcc.targets.cost import cost_of
-from qdcc.targets.device import Device
-from qdcc.targets.ibm import Lattice
+from qdcc.support import limits
+from qdcc.support.diagnostics import Message
 
 TOO_LONG = Message(
     "this oracle has about {gates:,} two-qubit gates, and the limit for a device is {limit:,}",

@@ -7,16 +7,16 @@ from dataclasses import dataclass
 from math import ceil, log2
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from qdcc.diagnostics import Message, UsageError, counted
 from qdcc.oracles.choices import DEFAULT_PRECISION, PRECISIONS, Construction, OracleFormat, require_precision
 from qdcc.oracles.constructions import Candidate, candidates, given_state, paper_candidate
 from qdcc.oracles.problem import Problem
 from qdcc.oracles.routine import Counts, Routine
+from qdcc.support.diagnostics import Message, UsageError, counted
 
 if TYPE_CHECKING:
-    from qdcc.files import StrPath
+    from qdcc.compiler.devices.device import Device
     from qdcc.oracles.devices import Placed
-    from qdcc.targets.device import Device
+    from qdcc.support.files import StrPath
 
 TOO_FEW_QUBITS = Message(
     "the oracle for `{task}` does not fit in {limit}",

@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from qdcc.embedding.matrices import Matrix, unitary
+from qdcc.compiler.synthesis.cartan import cartan
+from qdcc.compiler.synthesis.one_qubit import NEGLIGIBLE, euler, from_matrix
+from qdcc.ir.embedding.matrices import Matrix, unitary
 from qdcc.ir.gates import Body, Gate
 from qdcc.oracles.tables import Reals
-from qdcc.synthesis.cartan import cartan
-from qdcc.synthesis.one_qubit import NEGLIGIBLE, euler, from_matrix
 
 Pauli = tuple[tuple[int, str], ...]
 """Qubits, each with its axis."""

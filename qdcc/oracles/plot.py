@@ -7,7 +7,7 @@ from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from qdcc.files import StrPath, plot_format, write_files
+from qdcc.support.files import StrPath, plot_format, write_files
 
 if TYPE_CHECKING:
     from qdcc.oracles.oracle import Point

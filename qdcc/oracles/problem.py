@@ -6,13 +6,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from qdcc import limits
-from qdcc.diagnostics import Message
-from qdcc.embedding.bodies import Embedding
+from qdcc.ir.embedding.bodies import Embedding
 from qdcc.ir.gates import Body
 from qdcc.ir.word import Word
 from qdcc.lower.program import Program, Task, TextTask
 from qdcc.lower.sandwich import Action
+from qdcc.support import limits
+from qdcc.support.diagnostics import Message
 
 NO_ORACLE = Message("the task `{task}` has no oracle", help="choose a `closest` or a `question`")
 TOO_LONG = Message(

@@ -7,11 +7,11 @@ from math import pi
 
 import numpy as np
 
+from qdcc.compiler.synthesis.one_qubit import NEGLIGIBLE, wrapped
 from qdcc.ir.gates import Gate
 from qdcc.oracles.paulis import Pauli, to_z
 from qdcc.oracles.routine import Block, Deferred, Op, Parity, Tally, chosen, undone
 from qdcc.oracles.tables import Integers, Reals
-from qdcc.synthesis.one_qubit import NEGLIGIBLE, wrapped
 
 _EIGHTHS = ((), ("t",), ("s",), ("s", "t"), ("z",), ("z", "t"), ("sdg",), ("tdg",))
 

@@ -17,13 +17,13 @@ from operator import xor
 
 import numpy as np
 
-from qdcc.diagnostics import Message, QdccError
-from qdcc.embedding.matrices import I2, Matrix, matrix_of
+from qdcc.ir.embedding.matrices import I2, Matrix, matrix_of
 from qdcc.ir.gates import Gate
 from qdcc.oracles.paulis import PHASES
 from qdcc.oracles.routine import ONE, Bank, Block, Op, Parity, Routine, chosen
 from qdcc.oracles.states import MOST_FUSED, State
 from qdcc.oracles.tables import Flags, Integers, columns_of, unpacked
+from qdcc.support.diagnostics import Message, QdccError
 
 LANES = 8
 """The copies of each index: one for each value of a diagonal block's three wires, at most."""

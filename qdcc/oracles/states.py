@@ -6,10 +6,10 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from qdcc import limits
-from qdcc.diagnostics import Message
-from qdcc.embedding.matrices import Matrix, matrix_of, unitary
+from qdcc.ir.embedding.matrices import Matrix, matrix_of, unitary
 from qdcc.oracles.problem import Corpus
+from qdcc.support import limits
+from qdcc.support.diagnostics import Message
 
 MOST_FUSED = 4
 """The qubits of the widest matrix that is multiplied out."""

@@ -9,14 +9,14 @@ from itertools import compress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
 
-from qdcc import limits
-from qdcc.diagnostics import Message, QdccError, UsageError, listed
-from qdcc.emit.qasm import qasm2, qasm3
-from qdcc.files import StrPath, json_bytes, read_json, write_files
+from qdcc.compiler.formats.qasm import qasm2, qasm3
 from qdcc.ir.circuit import Circuit, angle_text
 from qdcc.ir.gates import Gate
 from qdcc.oracles.choices import REPORT, OracleFormat, file_names
 from qdcc.oracles.routine import Parity, Routine, Scan, Walk, digits, flip
+from qdcc.support import limits
+from qdcc.support.diagnostics import Message, QdccError, UsageError, listed
+from qdcc.support.files import StrPath, json_bytes, read_json, write_files
 
 if TYPE_CHECKING:
     from qdcc.oracles.devices import Placed
@@ -63,7 +63,7 @@ def _is_report(path: Path) -> bool:
 
 def _on_device(placed: Placed, format: OracleFormat) -> Iterable[str]:
     if format == "pytket":
-        from qdcc.emit.tket import to_pytket
+        from qdcc.compiler.formats.tket import to_pytket
 
         return [json.dumps(to_pytket(placed.circuit, placed.device).to_dict())]
     is_third = format == "qasm3" or (format == "qasm" and placed.device.target == "ibm")

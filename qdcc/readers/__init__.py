@@ -1,1 +1,1 @@
-"""Readers turn other files into .qdc source, and nothing else."""
+"""Everything that makes .qdc source."""

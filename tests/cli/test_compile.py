@@ -6,8 +6,8 @@ import sys
 import pytest
 
 import qdcc
+from tests.helpers import close, run_command
 from tests.reference.readers import score
-from tests.support import close, run_command
 
 STORY = """
     circuit tilt(q) { ry(?, q[0]) }

@@ -10,7 +10,7 @@ import pytest
 from qdcc.exact.circuits import CircuitReader
 from qdcc.exact.memory import bytes_in
 from qdcc.exact.results import Results, TaskResult
-from tests.support import close, run_command
+from tests.helpers import close, run_command
 
 SOURCE = """
 circuit nothing(q) { }

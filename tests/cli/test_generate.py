@@ -3,7 +3,7 @@ import json
 import pytest
 
 import qdcc
-from tests.support import run_command
+from tests.helpers import run_command
 
 
 def test_stories_go_to_standard_output_or_a_file(capsys, tmp_path):

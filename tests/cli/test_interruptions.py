@@ -16,7 +16,7 @@ import pytest
 
 import qdcc
 from qdcc.cli.main import main
-from tests.support import ROOT, run_command
+from tests.helpers import ROOT, run_command
 
 LEXICON = ROOT / "examples/lexicons/chores.qdc"
 COMMANDS = {

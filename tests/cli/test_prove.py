@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.support import run_command
+from tests.helpers import run_command
 
 AMBIGUOUS = r"n/n, n, n\n -> n"
 

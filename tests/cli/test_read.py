@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from tests.support import ROOT, run_command
+from tests.helpers import ROOT, run_command
 
 DATA, LEXICON = ROOT / "examples/chores.csv", ROOT / "examples/lexicons/chores.qdc"
 

@@ -4,8 +4,8 @@ import re
 import pytest
 
 import qdcc
-from qdcc.sampling import simulate
-from tests.support import ROOT, run_command
+from qdcc.experiments.simulating import simulate
+from tests.helpers import ROOT, run_command
 
 WHERE = [ROOT / "examples" / "where.qdc", "--random-weights", 1]
 

@@ -1,4 +1,4 @@
-"""Only IBM's local mode. tests/sampling has the stand-ins for both vendors' services."""
+"""Only IBM's local mode. tests/experiments/vendors has the stand-ins for both vendors' services."""
 
 import json
 import subprocess
@@ -12,7 +12,7 @@ from qiskit.providers.fake_provider import GenericBackendV2
 import qdcc
 from qdcc.ir.circuit import Circuit
 from qdcc.ir.gates import Gate
-from tests.support import ROOT, run_command
+from tests.helpers import ROOT, run_command
 
 
 def compiled(folder, format="qasm", **options):
@@ -45,7 +45,7 @@ def test_a_rehearsal_runs_ibms_validity_check(tmp_path):
 def test_the_lock_of_a_killed_process_clears_itself(capsys, tmp_path):
     compiled(tmp_path)
     hold = (
-        "import pathlib, sys; from qdcc.sampling.ledger import open_ledger\n"
+        "import pathlib, sys; from qdcc.experiments.records.ledger import open_ledger\n"
         "with open_ledger(pathlib.Path(sys.argv[1])): print(flush=True); input()"
     )
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}

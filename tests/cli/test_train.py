@@ -7,7 +7,7 @@ import time
 import pytest
 
 import qdcc
-from tests.support import run_command
+from tests.helpers import run_command
 
 QUICK = "--restarts=2", "--steps=40"
 

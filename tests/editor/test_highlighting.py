@@ -7,11 +7,11 @@ from hypothesis import strategies as st
 from lark import Lark
 from pygments.token import Token
 
-from qdcc.check.wiring import DEFINITIONS
 from qdcc.editor.builtins import BUILTINS
 from qdcc.editor.highlighting import QdcLexer
+from qdcc.language.check.wiring import DEFINITIONS
+from tests.helpers import ROOT
 from tests.reference.strategies import examples
-from tests.support import ROOT
 
 EVERYTHING = (Path(__file__).parent / "everything.qdc").read_text("utf-8").replace("  else(q)", "")
 PARSER = Lark((ROOT / "grammar" / "qdc.lark").read_text("utf-8"), parser="lalr", keep_all_tokens=True)

@@ -6,10 +6,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from lsprotocol.types import Position
 
-from qdcc.diagnostics import QdccError, Source
 from qdcc.editor.documents import Document
 from qdcc.editor.incremental import OpenFiles, placed
 from qdcc.lower.program import load_program
+from qdcc.support.diagnostics import QdccError, Source
 
 EVERYTHING = (Path(__file__).parent / "everything.qdc").read_text("utf-8")
 

@@ -11,7 +11,7 @@ from benchmarks.workloads import babi_source, following_source, random_source
 from qdcc.exact import batch as batches
 from qdcc.exact.batch import Batch
 from qdcc.lower.diagrams import lower_task
-from tests.support import any_examples, close
+from tests.helpers import any_examples, close
 
 
 def examples_of(source):

@@ -12,7 +12,7 @@ from scipy.special import logsumexp
 import qdcc
 from qdcc.api.evaluating import TOO_SMALL, WRONG_SCORE
 from qdcc.exact import contract, scaled
-from tests.support import any_examples, close, run_command
+from tests.helpers import any_examples, close, run_command
 
 WORDS = """
 circuit turn(q) { ry(?, q[0]) }

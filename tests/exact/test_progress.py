@@ -8,7 +8,7 @@ import qdcc
 from benchmarks.workloads import random_source
 from qdcc.cli.progress_lines import ProgressLines
 from qdcc.exact.planner import Planner
-from tests.support import close, run_command
+from tests.helpers import close, run_command
 
 SOURCE = random_source(10, 60, 1, 0)
 STORY = qdcc.loads(SOURCE)

@@ -20,7 +20,7 @@ from qdcc.ir.diagram import Diagram, Op, Step, Wire
 from qdcc.ir.gates import Gate
 from qdcc.ir.word import fixed_word
 from qdcc.lower.diagrams import lower_task
-from tests.support import SHARED, any_examples, close, needs_shared, score_of, shared_json
+from tests.helpers import SHARED, any_examples, close, needs_shared, score_of, shared_json
 
 
 def cones(source):

@@ -8,8 +8,8 @@ import pytest
 
 import qdcc
 from qdcc.exact.contract import Contractor
-from qdcc.parallel.workers import ALONE
-from tests.support import close
+from qdcc.support.parallel.workers import ALONE
+from tests.helpers import close
 
 TURNS = """
 circuit nothing(q) { }

@@ -14,7 +14,7 @@ from qdcc.exact.planner import BLAS, Planner, pruned
 from qdcc.ir.circuit import Circuit
 from qdcc.ir.gates import Gate
 from qdcc.ir.readout import Readout
-from tests.support import any_examples, close, overlap_tests, score_of
+from tests.helpers import any_examples, close, overlap_tests, score_of
 
 STORY = qdcc.loads(following_source(1, [4], 1))
 

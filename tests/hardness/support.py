@@ -7,7 +7,7 @@ from qiskit.quantum_info import Statevector
 from scipy.linalg import expm
 
 import qdcc
-from qdcc.diagnostics import Source
+from qdcc.support.diagnostics import Source
 
 X, Y, Z = np.array([[[0, 1], [1, 0]], [[0, -1j], [1j, 0]], [[1, 0], [0, -1]]])
 GOLDEN = (1 + 5**0.5) / 2

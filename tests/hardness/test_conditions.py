@@ -12,7 +12,7 @@ import qdcc
 from qdcc.hardness.conditions import second_schmidt_value
 from qdcc.hardness.density import density
 from tests.hardness.support import GOLDEN, gap, program_of, seeds, turn
-from tests.support import ROOT, close, run_command
+from tests.helpers import ROOT, close, run_command
 
 H, S, T = "h(q[0])", "s(q[0])", "t(q[0])"
 GROUPS = {

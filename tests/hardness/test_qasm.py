@@ -5,11 +5,11 @@ from qiskit import qasm2, qasm3
 from qiskit.quantum_info import Operator
 
 import qdcc
-from qdcc.diagnostics import Source
 from qdcc.hardness.qasm import read_qasm
+from qdcc.support.diagnostics import Source
 from tests.hardness.support import gap, random_circuit, seeds
+from tests.helpers import reference_unitary
 from tests.reference import gates
-from tests.support import reference_unitary
 
 TWO, THREE = 'OPENQASM 2.0;\ninclude "qelib1.inc";\n', 'OPENQASM 3;\ninclude "stdgates.inc";\n'
 HQS = 'OPENQASM 2.0;\ninclude "hqslib1.inc";\n'
@@ -103,7 +103,7 @@ def test_what_is_refused(text, cause):
 
 
 def test_definitions_that_double_meet_the_limit(monkeypatch):
-    monkeypatch.setattr(qdcc.limits, "QASM_GATES", qdcc.limits.Limit(500, "QASM_GATES"))
+    monkeypatch.setattr(qdcc.support.limits, "QASM_GATES", qdcc.support.limits.Limit(500, "QASM_GATES"))
     doubling = "".join(f"gate g{n + 1} a {{ g{n} a; g{n} a; }}" for n in range(40))
     with pytest.raises(qdcc.QdccError, match="more than 500 gates"):
         matrix_of(f"{TWO} gate g0 a {{ }} {doubling} qreg q[1]; g40 q[0];")

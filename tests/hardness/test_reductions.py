@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 
 import qdcc
 from qdcc.api.hardness import random_text
-from qdcc.diagnostics import Source
 from qdcc.hardness import random_texts
+from qdcc.support.diagnostics import Source
 from tests.hardness.support import as_source, chances_of, program_of, random_circuit, scores_of, seeds
-from tests.support import ROOT, THOROUGH, close, run_command
+from tests.helpers import ROOT, THOROUGH, close, run_command
 
 FLIP = "OPENQASM 2.0; qreg q[2]; creg c[1]; U(2.5, 0, 0) q[0]; CX q[0], q[1]; measure q[1] -> c[0];"
 CHANCE_OF_ONE = 0.9005718077734668  # sin²(1.25)

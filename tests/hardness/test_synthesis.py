@@ -11,7 +11,7 @@ from scipy.stats import unitary_group
 from qdcc.hardness.nets import Approximator
 from qdcc.hardness.verbs import Verb
 from tests.hardness.support import X, Y, Z, gap, seeds, turn
-from tests.support import THOROUGH, close
+from tests.helpers import THOROUGH, close
 
 GENERATORS = {"H and T": [turn((1, 0, 1), pi), turn((0, 0, 1), pi / 4)]}
 if THOROUGH:

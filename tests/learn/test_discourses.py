@@ -7,7 +7,7 @@ from scipy.optimize import approx_fprime
 import qdcc
 from qdcc.learn.examples import examples_of
 from qdcc.learn.objective import Sampled
-from tests.support import close
+from tests.helpers import close
 
 WORDS = r"""
 use std.english

@@ -5,7 +5,7 @@ from scipy.optimize import approx_fprime, minimize
 import qdcc
 from qdcc.learn.loss import Answers, Loss, Quality
 from qdcc.learn.options import SHOTS
-from tests.support import close
+from tests.helpers import close
 
 # Tasks of two kinds, with different numbers of labels, and one without a label.
 SOURCE = """

@@ -7,7 +7,7 @@ import pytest
 
 import qdcc
 from qdcc.learn.search import Search
-from tests.support import run_command
+from tests.helpers import run_command
 
 BODY = """noun a, b
 box f(x), g(x), yes(x), no(x)

@@ -5,12 +5,12 @@ from dataclasses import replace
 import pytest
 
 import qdcc
-from qdcc import limits
-from qdcc.embedding import weights as weights_file
+from qdcc.ir.embedding import weights as weights_file
 from qdcc.learn import messages
 from qdcc.learn.examples import examples_of, hold_out, words_of
 from qdcc.learn.schedule import Settings
-from tests.support import ROOT
+from qdcc.support import limits
+from tests.helpers import ROOT
 
 SOURCE = qdcc.following(60, actors=range(2, 4), seed=1)
 STORIES = qdcc.loads(SOURCE)

@@ -7,7 +7,7 @@ import pytest
 
 import qdcc
 from qdcc.learn import messages
-from tests.support import close
+from tests.helpers import close
 
 QUICK = {"restarts": 1, "steps": 30, "jobs": 1}
 TOPICS = ["sun", "rain", "wind", "snow", "fog"]

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import qdcc
+from tests.helpers import close
 from tests.reference import gates
-from tests.support import close
 
 WORDS = r"""
     use std.english

@@ -11,8 +11,8 @@ from pytket import OpType
 from qdcc import UsageError
 from qdcc.ir.gates import SIGNATURES, Gate
 from qdcc.oracles import blocks
+from tests.helpers import reference_unitary
 from tests.oracles.sparse import assert_parallel, register, run_pytket
-from tests.support import reference_unitary
 
 seeds = st.integers(0, 2**16)
 some = settings(max_examples=max(1, settings().max_examples // 2))

@@ -14,10 +14,10 @@ from qdcc.oracles.constructions import candidates, paper_candidate
 from qdcc.oracles.routine import Bank, Block, Fixup
 from qdcc.oracles.simulator import simulate
 from qdcc.oracles.verifying import scores, verify
+from tests.helpers import SHARED, THOROUGH, any_examples, close, needs_shared, shared_json
 from tests.reference import meaning
 from tests.reference.program import Call, Closest, Question
 from tests.reference.sandwich import flatten
-from tests.support import SHARED, THOROUGH, any_examples, close, needs_shared, shared_json
 
 FINE = 24
 

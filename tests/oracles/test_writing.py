@@ -17,9 +17,9 @@ from qdcc.oracles.rotations import multiplexed_rotation
 from qdcc.oracles.routine import Block, Routine
 from qdcc.oracles.simulator import simulate
 from qdcc.oracles.writing import text_of
+from tests.helpers import ROOT, close, run_command
 from tests.oracles.sparse import Sparse, assert_parallel
 from tests.reference import readers
-from tests.support import ROOT, close, run_command
 
 EXAMPLE = ROOT / "examples" / "closest.qdc"
 ANGLES = ("--random-weights", "1")
@@ -195,7 +195,7 @@ def test_errors(source, options, status, message, tmp_path, capsys):
     ],
 )
 def test_limits(limit, options, tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr(qdcc.limits, limit, qdcc.limits.Limit(2, limit))
+    monkeypatch.setattr(qdcc.support.limits, limit, qdcc.support.limits.Limit(2, limit))
     status, _, err = run_command(capsys, "oracle", EXAMPLE, *ANGLES, *options, "-o", tmp_path)
     assert (status, list(tmp_path.iterdir())) == (1, [])
     assert f"QDCC_MAX_{limit}" in err

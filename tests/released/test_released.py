@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import qdcc
-from tests.support import SHARED, close, needs_shared, run_command
+from tests.helpers import SHARED, close, needs_shared, run_command
 
 OWN = Path(__file__).parent / "0.1.0"
 FIRST = SHARED / "released/843c72d"

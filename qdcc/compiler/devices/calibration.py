@@ -1,0 +1,107 @@
+"""A lattice's gates, errors and times, from a Qiskit backend or from one of IBM's offline snapshots.
+
+Snapshots are read straight from their JSON, because importing qiskit-ibm-runtime takes as long as compiling a hundred
+stories. A test compares the two ways.
+"""
+
+import warnings
+from importlib.util import find_spec
+from itertools import permutations
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from qdcc.support.files import read_json
+
+Place = tuple[str, tuple[int, ...]]
+"""A gate's name and its qubits."""
+
+_CALIBRATED = frozenset({"cz", "cx", "ecr", "rzz", "sx", "x", "measure", "reset"})
+_USED = _CALIBRATED | {"rz", "if_else", "u3"}  # u3 only tells that a device is too old
+_PER_SECOND = {"ns": 1e9, "us": 1e6, "µs": 1e6, "ms": 1e3}
+
+
+class Calibration(NamedTuple):
+    name: str
+    operations: frozenset[str]
+    errors: dict[Place, float]
+    durations: dict[Place, float]
+    coherence: list[tuple[float | None, float | None]]
+    """T1 and T2 of each qubit."""
+
+
+def of_backend(backend: Any) -> Calibration:
+    target = backend.target
+    operations = _USED.intersection(target.operation_names)
+    places = {(name, on): own for name in operations & _CALIBRATED for on, own in _sites(target, name).items()}
+    return Calibration(
+        str(backend.name).removeprefix("fake_"),
+        operations,
+        {place: getattr(own, "error", None) or 0.0 for place, own in places.items()},
+        {place: getattr(own, "duration", None) or 0.0 for place, own in places.items()},
+        [(q.t1, q.t2) if q else (None, None) for q in target.qubit_properties or [None] * target.num_qubits],
+    )
+
+
+def _sites(target: Any, name: str) -> dict[tuple[int, ...], Any]:
+    """A simulator gives one entry, None, for a gate that works on any qubits."""
+    if None not in target[name]:
+        return dict(target[name])
+    return dict.fromkeys(permutations(range(target.num_qubits), target.operation_from_name(name).num_qubits))
+
+
+def snapshots() -> dict[str, Path]:
+    """The folder of each snapshot, by its device's name."""
+    spec = find_spec("qiskit_ibm_runtime")
+    assert spec
+    assert spec.origin
+    files = Path(spec.origin).parent.glob("fake_provider/backends/*/props_*.json")
+    return {file.parent.name: file.parent for file in sorted(files)}
+
+
+def snapshot_name(name: str) -> str:
+    """`ibm_fez` and `fake_fez` both mean the snapshot `fez`."""
+    return name.lower().removeprefix("ibm_").removeprefix("fake_")
+
+
+def of_snapshot(folder: Path) -> Calibration:
+    configuration, properties = (read_json(next(folder.glob(f"{kind}_*.json"))) for kind in ("conf", "props"))
+    supported = {"measure", "reset", "if_else"}.intersection(
+        configuration.get("supported_instructions", ["measure", "reset"])
+    )
+    operations = _USED & {*configuration["basis_gates"], *supported}
+    qubits = [_values(parameters) for parameters in properties["qubits"]]
+
+    places: dict[Place, dict[str, float]] = {("reset", (q,)): {} for q in range(len(qubits))}
+    places |= {(gate["name"], tuple(on)): {} for gate in configuration["gates"] for on in gate.get("coupling_map", ())}
+    places |= {(gate["gate"], tuple(gate["qubits"])): _values(gate["parameters"]) for gate in properties["gates"]}
+    for q, own in enumerate(qubits):
+        places["measure", (q,)] = {
+            "gate_error": own.get("readout_error", 0),
+            "gate_length": own.get("readout_length", 0),
+        }
+    working = {
+        (name, on): own
+        for (name, on), own in places.items()
+        if name in operations & _CALIBRATED
+        and all(part.get("operational", 1) for part in (own, *(qubits[q] for q in on)))
+    }
+    return Calibration(
+        folder.name,
+        operations,
+        {place: own.get("gate_error", 0.0) for place, own in working.items()},
+        {place: own.get("gate_length", 0.0) for place, own in working.items()},
+        [(own.get("T1"), own.get("T2")) for own in qubits],
+    )
+
+
+def _values(parameters: list[dict[str, Any]]) -> dict[str, float]:
+    """With times in seconds."""
+    return {entry["name"]: entry["value"] / _PER_SECOND.get(entry["unit"], 1) for entry in parameters}
+
+
+def snapshot_backend(name: str) -> Any:
+    from qiskit_ibm_runtime import fake_provider
+
+    kinds = (kind for kind in vars(fake_provider).values() if getattr(kind, "dirname", None))
+    with warnings.catch_warnings(action="ignore"):
+        return next(kind for kind in kinds if Path(kind.dirname).name == name)()

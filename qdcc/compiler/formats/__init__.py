@@ -1,0 +1,1 @@
+"""Circuits as other tools read and write them."""

@@ -1,0 +1,66 @@
+"""Synthesis that knows each block's boundary, for devices on which every pair of qubits interacts."""
+
+from collections.abc import Callable, Iterable
+from functools import lru_cache, partial
+
+from qdcc.compiler.passes.boundaries import Use, uses_of, uses_within
+from qdcc.compiler.passes.feed_forward import fed_forward
+from qdcc.compiler.passes.fuse import parts
+from qdcc.compiler.synthesis.channel import Boundary, Channel, Fate, Piece
+from qdcc.compiler.synthesis.closed_forms import cheapest_closed_form
+from qdcc.compiler.synthesis.fits import cheapest_fit
+from qdcc.compiler.synthesis.templates import Hardware
+from qdcc.ir.circuit import Circuit
+from qdcc.ir.embedding.matrices import unitary
+from qdcc.ir.gates import CACHED_BODIES, Gate, placed
+
+
+def synthesise_channels(circuit: Circuit, hardware: Hardware) -> Circuit:
+    """The score is unchanged. Shots in which a test fails may show other bits than before."""
+    return circuit.with_gates(joined(uses_of(circuit), circuit.qubits, partial(piece_for, hardware=hardware)).gates)
+
+
+def joined(uses: Iterable[Use], qubits: int, piece_of: Callable[[Channel], Piece | None]) -> Piece:
+    """Each channel's piece, placed where earlier pieces left its qubits. A block with no piece stays as it is."""
+    at = list(range(qubits))
+    gates: list[Gate] = []
+    for _, gate, channel in uses:
+        homes = tuple([at[q] for q in gate.qubits])
+        if (piece := channel and piece_of(channel)) is None:
+            gates.append(gate.on(homes))
+            continue
+        gates += placed(piece.gates, homes)
+        for q, output in zip(gate.qubits, piece.outputs, strict=True):
+            at[q] = homes[output]
+    return Piece(tuple(gates), tuple(at))
+
+
+def piece_for(channel: Channel, hardware: Hardware) -> Piece:
+    if channel.body.width == 2:
+        return cheapest_closed_form(channel, hardware.entangler)
+    return fit_that_pays(channel, hardware) or plain_piece(channel, hardware)
+
+
+@lru_cache(CACHED_BODIES)
+def fit_that_pays(channel: Channel, hardware: Hardware) -> Piece | None:
+    return cheapest_fit(unitary(channel.body), channel.boundary, hardware, plain_price(channel, hardware))
+
+
+@lru_cache(CACHED_BODIES)
+def plain_piece(channel: Channel, hardware: Hardware) -> Piece:
+    """The word's own gates, pair by pair."""
+    fresh, fates = channel.boundary
+    read = {q: fate for q, fate in enumerate(fates) if fate is not Fate.DISCARDED}
+    uses = uses_within(parts(channel.body, 2), {q for q in range(len(fresh)) if fresh[q]}, read)
+    return joined(uses, len(fresh), partial(piece_for, hardware=hardware))
+
+
+def plain_price(channel: Channel, hardware: Hardware) -> int:
+    return price_of(plain_piece(channel, hardware), channel.boundary, hardware)
+
+
+def price_of(piece: Piece, boundary: Boundary, hardware: Hardware) -> int:
+    """The entanglers that are left after any feed-forward."""
+    read = {q for q, fate in zip(piece.outputs, boundary.fates, strict=True) if fate is not Fate.DISCARDED}
+    gates = fed_forward(piece.gates, read, 0) if hardware.feed_forward else piece.gates
+    return sum(len(gate.qubits) == 2 for gate in gates)

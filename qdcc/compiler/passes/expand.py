@@ -1,0 +1,47 @@
+"""From a diagram to a circuit: wires become qubits, and each step one block of its word's gates."""
+
+from qdcc.ir.circuit import Circuit
+from qdcc.ir.diagram import Diagram, Op
+from qdcc.ir.embedding.bodies import Embedding
+from qdcc.ir.gates import Body, Gate
+from qdcc.ir.readout import Readout
+
+_CAP = Body("<cap>", 2, (Gate("h", (0,)), Gate("cx", (0, 1))))
+_CUP = Body("<cup>", 2, _CAP.gates[::-1])
+
+
+def expand(diagram: Diagram, embedding: Embedding) -> Circuit:
+    """The circuit's score is the diagram's. No qubit is reused, and measurements come last."""
+    qubits_of: dict[int, tuple[int, ...]] = {}
+    count = 0
+    gates: list[Gate] = []
+    tested: list[int] = []
+    outcome: list[int] = []
+    for op, wires, word, inverse in diagram.steps:
+        if op is Op.PREPARE or op is Op.CAP:
+            for wire in wires:
+                qubits_of[wire] = tuple(range(count, count + diagram.wires[wire].qubits))
+                count += len(qubits_of[wire])
+        if word:
+            qubits = tuple([q for wire in wires for q in qubits_of[wire]])
+            if word.ancillas:
+                qubits += tuple(range(count, count + word.ancillas))
+                count += word.ancillas
+            gates.append(embedding.body(word, inverse != (op is Op.TEST)).on(qubits))
+            if op is Op.TEST:
+                tested += qubits
+            continue
+        if op is Op.MEASURE and diagram.readout is Readout.OUTCOME:
+            outcome += [q for wire in wires for q in qubits_of[wire]]
+            continue
+        for across in zip(*(qubits_of[wire] for wire in wires), strict=True):
+            if op is not Op.MEASURE:
+                gates.append((_CAP if op is Op.CAP else _CUP).on(across))
+            if op is not Op.CAP:
+                tested += across
+    if not tested and not outcome:  # the score is 1, and devices and simulators want something to measure
+        return Circuit(count + 1, 1, (*gates, Gate("measure", (count,), bit=0)))
+    gates += [Gate("measure", (q,), bit=bit) for bit, q in enumerate(tested)]
+    first = max(1, len(tested))  # with nothing to test, `c` is one bit that stays 0
+    gates += [Gate("measure", (q,), bit=bit) for bit, q in enumerate(outcome, first)]
+    return Circuit(count, first, tuple(gates), diagram.readout, len(outcome))

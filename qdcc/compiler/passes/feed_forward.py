@@ -1,0 +1,69 @@
+"""Feed-forward: measuring a qubit that is about to be discarded, in place of its last entanglers.
+
+Discarding a qubit is measuring it and forgetting the result, and a measurement commutes with a diagonal gate. So the
+qubit can be measured before its last diagonal gates, each of which becomes a turn about Z that depends on the bit.
+On Quantinuum that trades a gate, at 10 units, for a measurement at 5.
+"""
+
+from collections.abc import Iterable, Sequence
+from itertools import count
+from math import pi
+
+from qdcc.compiler.synthesis.one_qubit import NEGLIGIBLE, rotation_of
+from qdcc.ir.circuit import Circuit
+from qdcc.ir.gates import Gate
+
+
+def feed_forward(circuit: Circuit) -> Circuit:
+    """The measured bits keep their distribution. The circuit's only two-qubit gates must be `rzz` and `cz`."""
+    return circuit.with_gates(fed_forward(circuit.gates, (), circuit.scored))
+
+
+def fed_forward(gates: Sequence[Gate], read_later: Iterable[int], first_bit: int) -> list[Gate]:
+    live, bits = set(read_later), count(first_bit)
+    classical: dict[int, int] = {}  # qubits whose later gates all use only this bit
+    backwards: list[Gate] = []
+    for gate in reversed(gates):
+        if len(gate.qubits) == 2:
+            control, target = gate.qubits if gate.qubits[1] in live else gate.qubits[::-1]
+            if control in live:
+                backwards.append(gate)
+            elif target in live:
+                if control not in classical:
+                    classical[control] = next(bits)
+                always, if_one = (0.0, pi) if gate.name == "cz" else (gate.angles[0], -2 * float(gate.angles[0]))
+                backwards += [Gate("rz", (target,), (if_one,), classical[control]), Gate("rz", (target,), (always,))]
+            continue
+        q = gate.qubits[0]
+        if q in classical and (gate.name == "reset" or abs(rotation_of(gate)[1]) > NEGLIGIBLE):
+            backwards.append(Gate("measure", (q,), bit=classical.pop(q)))
+            live.add(q)
+        if q in live or gate.name in ("measure", "reset"):
+            backwards.append(gate)
+            (live.discard if gate.name == "reset" else live.add)(q)
+    backwards += [Gate("measure", (q,), bit=bit) for q, bit in classical.items()]
+    return backwards[::-1]
+
+
+def recycle_bits(circuit: Circuit) -> Circuit:
+    """Overwrite a scratch bit once its last gate is past. The measured bits keep their distribution.
+
+    A qubit's next measurement waits for its last anyway, so giving it the same bit again delays little.
+    """
+    ends = {gate.bit: place for place, gate in enumerate(circuit.gates)}
+    renamed: dict[int, int] = {}
+    habits: dict[int, int] = {}
+    fresh, busy = count(circuit.scored), set[int]()
+    gates = list(circuit.gates)
+    for place, gate in enumerate(gates):
+        if gate.bit is None or gate.bit < circuit.scored:
+            continue
+        if gate.name == "measure":
+            if habits.get(q := gate.qubits[0]) in busy or q not in habits:
+                habits[q] = next(fresh)
+            renamed[gate.bit] = habits[q]
+            busy.add(habits[q])
+        gates[place] = Gate(gate.name, gate.qubits, gate.angles, renamed[gate.bit])
+        if ends[gate.bit] == place:
+            busy.remove(renamed[gate.bit])
+    return circuit.with_gates(gates)

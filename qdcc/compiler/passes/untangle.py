@@ -1,0 +1,70 @@
+"""Dropping what only looks like an interaction: swaps, and gates that act on each of two qubits by itself.
+
+Exchanging two qubits' names costs nothing. Either kind would widen the light cone, and make a router bring the two
+qubits together.
+"""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+import numpy as np
+
+from qdcc.compiler.passes.fuse import parts
+from qdcc.compiler.synthesis.channel import Piece, moved
+from qdcc.compiler.synthesis.two_qubit import TOLERANCE, two_qubit_gates
+from qdcc.ir.circuit import Circuit
+from qdcc.ir.embedding.matrices import unitary
+from qdcc.ir.gates import CACHED_BODIES, Body, Gate, enclose, placed
+
+
+def untangle(circuit: Circuit) -> Circuit:
+    """The measured bits keep their distribution, since later gates and measurements follow the data.
+
+    A circuit with nothing to drop is returned itself.
+    """
+    if not any(body and _simpler(body) for body in {gate.body for gate in circuit.gates}):
+        return circuit
+    return circuit.with_gates(_untangled(circuit.gates, circuit.qubits).gates)
+
+
+def _untangled(gates: Iterable[Gate], width: int) -> Piece:
+    at = list(range(width))
+    kept: list[Gate] = []
+    for gate in gates:
+        homes = tuple([at[q] for q in gate.qubits])
+        piece = Piece((), (1, 0)) if gate.name == "swap" else _simpler(gate.body) if gate.body else None
+        if piece is None:
+            kept.append(gate.on(homes))
+            continue
+        kept += placed(piece.gates, homes)
+        for q, output in zip(gate.qubits, piece.outputs, strict=True):
+            at[q] = homes[output]
+    return Piece(tuple(kept), tuple(at))
+
+
+@lru_cache(CACHED_BODIES)
+def _simpler(body: Body) -> Piece | None:
+    """Blocks that do what the body does, if it has anything to drop."""
+    if body.width == 1:
+        return None
+    if body.width == 2 and (piece := _apart(body)):
+        return piece
+    gates, outputs = _untangled(body.gates, body.width)
+    if body.width > 2:  # once only: a word beside its inverse would peel away one pair in each round
+        pairs = parts(body if gates == body.gates else Body(body.name, body.width, gates), 2)
+        fewer, further = _untangled(pairs, body.width)
+        if fewer != pairs:
+            gates, outputs = fewer, tuple(further[q] for q in outputs)
+    if gates == body.gates:
+        return None
+    return Piece((Body(body.name, body.width, gates).on(tuple(range(body.width))),), outputs)
+
+
+def _apart(body: Body) -> Piece | None:
+    """A block for each qubit, if the body is a product of two, with or without a swap."""
+    for outputs in ((0, 1), (1, 0)):
+        matrix = moved(unitary(body), outputs)
+        by_qubit = matrix.reshape(2, 2, 2, 2).swapaxes(1, 2).reshape(4, 4)
+        if np.linalg.svd(by_qubit, compute_uv=False)[1] < TOLERANCE:
+            return Piece(tuple(enclose(body.name, [gate]) for gate in two_qubit_gates(matrix, "cz")), outputs)
+    return None

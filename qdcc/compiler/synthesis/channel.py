@@ -1,0 +1,82 @@
+"""A block together with what the circuit around it guarantees: which inputs are fresh, and which outputs are read."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+import numpy as np
+
+from qdcc.ir.embedding.matrices import Matrix, product
+from qdcc.ir.gates import Body, Gate
+
+EXACT = 2e-11
+"""The most that any entry of a piece's Choi matrix may be off."""
+
+
+class Fate(IntEnum):
+    KEPT = 0
+    DISCARDED = 1
+    TESTED = 2
+    """Only the outcome 0 counts."""
+
+
+class Boundary(NamedTuple):
+    fresh: tuple[bool, ...]
+    fates: tuple[Fate, ...]
+
+    @property
+    def width(self) -> int:
+        return len(self.fates)
+
+    def mask(self, fate: Fate) -> int:
+        return bit_mask([own is fate for own in self.fates])
+
+    def columns(self) -> list[int]:
+        """The basis states that can come in."""
+        return [state for state in range(1 << self.width) if not state & bit_mask(self.fresh)]
+
+    def rows(self) -> list[int]:
+        """The basis states that count when they go out."""
+        return [state for state in range(1 << self.width) if not state & self.mask(Fate.TESTED)]
+
+
+class Channel(NamedTuple):
+    body: Body
+    boundary: Boundary
+
+
+class Piece(NamedTuple):
+    """Gates that act as a channel does. Its qubit q goes in on qubit q, and comes out on `outputs[q]`."""
+
+    gates: tuple[Gate, ...]
+    outputs: tuple[int, ...]
+
+    @property
+    def entanglers(self) -> int:
+        return sum(len(gate.qubits) == 2 for gate in self.gates)
+
+
+def bit_mask(flags: list[bool] | tuple[bool, ...]) -> int:
+    """The first qubit is the most significant."""
+    return sum(flag << place for place, flag in enumerate(reversed(flags)))
+
+
+def moved(matrix: Matrix, outputs: tuple[int, ...]) -> Matrix:
+    """The matrix, followed by a move of each qubit q to `outputs[q]`."""
+    order = sorted(range(len(outputs)), key=outputs.__getitem__)
+    return matrix.reshape(*[2] * len(outputs), -1).transpose(*order, len(outputs)).reshape(matrix.shape)
+
+
+def choi(matrix: Matrix, boundary: Boundary) -> Matrix:
+    """Two unitaries with the same Choi matrix cannot be told apart by the rest of the circuit."""
+    tensor = matrix[np.ix_(boundary.rows(), boundary.columns())]
+    open_fates = [fate for fate in boundary.fates if fate is not Fate.TESTED]
+    traced = [axis for axis, fate in enumerate(open_fates) if fate is Fate.DISCARDED]
+    kraus = np.moveaxis(tensor.reshape(*[2] * len(open_fates), -1), traced, range(len(traced))).reshape(
+        1 << len(traced), -1
+    )
+    return kraus.T @ kraus.conj()
+
+
+def implements(gates: tuple[Gate, ...], matrix: Matrix, boundary: Boundary) -> bool:
+    found = product(gates, boundary.width)
+    return bool(np.abs(choi(found, boundary) - choi(matrix, boundary)).max() < EXACT)

@@ -1,0 +1,99 @@
+"""How many qubits a circuit gets: what the user allows, what the device has, and what is likely to run best."""
+
+from bisect import bisect_left
+from dataclasses import dataclass
+from functools import lru_cache
+from math import isclose, prod
+
+from qdcc.compiler.cost import estimate
+from qdcc.compiler.devices.device import Device
+from qdcc.compiler.passes.allocate import allocate, least_width
+from qdcc.compiler.passes.narrow import narrow
+from qdcc.ir.circuit import Circuit
+from qdcc.ir.gates import Gate
+from qdcc.support.diagnostics import Message
+from qdcc.support.options import Reuse
+
+TOO_WIDE = Message("{what} needs {needed:,} qubits, but {limit}")
+
+_THOROUGH = 30  # the effort of a search for the least width
+_TOLERATED = 0.97  # the share of the best estimated fidelity that a narrower circuit must keep
+_ROUNDING = 1e-12  # estimates of fidelity that differ by a smaller share are equal
+
+
+@dataclass(frozen=True)
+class WidthPolicy:
+    device: Device | None
+    level: int
+    reuse: Reuse
+    max_qubits: int | None
+
+    @property
+    def obstacle(self) -> str:
+        """Why qubits cannot be reused, if they cannot."""
+        if self.device and not self.device.can_reset:
+            return "this device cannot reset a qubit to reuse it, so choose one that can"
+        if not self.level:
+            return "-O0 neither prunes nor reuses qubits, so try a higher level"
+        return "`--reuse auto` would reuse finished qubits" if self.reuse == "off" else ""
+
+    def limit(self, wanted: int) -> int:
+        return min(self.max_qubits or wanted, self.device.qubits if self.device else wanted)
+
+    def fitted(self, circuit: Circuit, what: str) -> Circuit:
+        """The circuit within the limit. `what` names it in the error if that cannot be done."""
+        used = len(circuit.used_qubits())
+        limit = self.limit(used)
+        is_thrifty = self.device is not None and self.device.reuses_freely
+        if used <= limit and (self.obstacle or not (is_thrifty or self.reuse == "narrowest")):
+            return circuit.compacted()
+        narrowed, least = self.narrowed(circuit, what)
+        if self.reuse == "narrowest" or (is_thrifty and self.level < 2 and not self.max_qubits):
+            return allocate(narrowed)
+        if self.device and is_thrifty:
+            share = 1 - _ROUNDING if self.max_qubits else _TOLERATED
+            return allocate(narrowed, _balanced_width(_skeleton(narrowed), self.device, least, limit, share))
+        return allocate(narrowed, limit)
+
+    def narrowed(self, circuit: Circuit, what: str) -> tuple[Circuit, int]:
+        """The circuit reordered for reuse, and the qubits that it then needs."""
+        device, needed = self.device, len(circuit.used_qubits())
+        limit = self.limit(needed)
+        for effort in () if self.obstacle else (_THOROUGH,) if self.reuse == "narrowest" else (2, _THOROUGH):
+            narrowed = narrow(circuit, effort)
+            if (needed := least_width(narrowed)) <= limit:
+                return narrowed, needed
+        reason = device.capacity if device and limit == device.qubits else f"the limit is {limit}"
+        hint = self.obstacle or "that is with finished qubits reused; shorten the text, or allow more qubits"
+        raise TOO_WIDE.error(what=what, needed=needed, limit=reason, hint=hint)
+
+
+def is_better(candidate: Circuit, usual: Circuit, device: Device) -> bool:
+    """Whether a circuit has the higher estimated fidelity, or the same on fewer qubits."""
+    ours, theirs = estimate(candidate, device)[0], estimate(usual, device)[0]
+    if isclose(ours, theirs, rel_tol=_ROUNDING):
+        return len(candidate.used_qubits()) < len(usual.used_qubits())
+    return ours > theirs
+
+
+@lru_cache(8)  # the answers of one question mostly have the same skeleton
+def _balanced_width(skeleton: Circuit, device: Device, least: int, most: int, share: float) -> int:
+    """The least width that keeps `share` of the fidelity of the most, at which qubits wait least."""
+
+    def fidelity(budget: int) -> float:
+        return estimate(allocate(skeleton, budget), device)[0]
+
+    # No width does better than one at which nothing waits.
+    found = fidelity(least)
+    if found >= share * prod([1 - device.error(gate) for gate in skeleton.gates]):
+        return least
+    wanted = share * fidelity(most)
+    if found >= wanted:
+        return least
+    return least + 1 + bisect_left(range(least + 1, most), True, key=lambda budget: fidelity(budget) >= wanted)
+
+
+def _skeleton(circuit: Circuit) -> Circuit:
+    """Angles and one-qubit gates are the same at every width, and hardly take any time."""
+    joint = (gate for gate in circuit.gates if len(gate.qubits) > 1 or gate.bit is not None)
+    return circuit.with_gates([Gate(gate.name, gate.qubits, (), gate.bit) for gate in joint])

@@ -1,1 +1,0 @@
-"""Circuits as other tools read them, and the folder that holds them."""

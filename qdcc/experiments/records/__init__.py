@@ -1,0 +1,1 @@
+"""What a folder of circuits holds: its manifest, its jobs and their counts."""

@@ -1,0 +1,1 @@
+"""Shots from a simulator, with or without a device's noise."""

@@ -1,0 +1,58 @@
+"""Choosing how to simulate a compiled circuit, and taking its shots."""
+
+from hashlib import sha256
+from operator import add, attrgetter
+
+from qdcc.compiler.compiled import CompiledCircuit
+from qdcc.experiments.simulating.aer import AerRun, aer_runs
+from qdcc.experiments.simulating.contraction import Contraction, contraction
+from qdcc.experiments.simulating.deferred import deferred
+from qdcc.experiments.simulating.noise import with_noise
+from qdcc.experiments.statistics.acceptance import shots_to_accept
+from qdcc.experiments.statistics.intervals import MOST_SIMULATED, Tally, tally_of
+from qdcc.support.diagnostics import Message, counted
+
+_QUICK = 0.05  # seconds; planning a contraction takes about this long
+
+TOO_WIDE = Message(
+    "the circuit for `{label}` of the task `{task}` is too wide to simulate",
+    note="it keeps {qubits} qubits alive at once, and would take {need}",
+    help="`qdcc eval` needs no shots, and `qdcc submit` runs circuits on a device",
+)
+
+
+def simulation(compiled: CompiledCircuit, shots: int, noise: bool, max_seconds: float) -> AerRun | Contraction:
+    """The cheapest way to take these shots. Nothing is run yet."""
+    circuit = deferred(with_noise(compiled.circuit, compiled.device) if noise and compiled.device else compiled.circuit)
+    runs = list(aer_runs(circuit, shots))
+    best: AerRun | Contraction = min(runs, key=attrgetter("seconds"))
+    if best.seconds > _QUICK:
+        best = min(best, contraction(circuit, shots), key=attrgetter("seconds"))
+    if best.seconds > max_seconds or best.seconds == float("inf"):
+        need = "more than 2 GB"
+        if best.seconds < float("inf"):
+            need = f"roughly {best.seconds:,.3g} s for {counted(shots, 'shot')}"
+            need += f", where `--max-seconds` allows {max_seconds:g}"
+        qubits = min(run.circuit.qubits for run in runs)
+        raise TOO_WIDE.error(task=compiled.task, label=compiled.label, qubits=qubits, need=need)
+    return best
+
+
+def first_shots(compiled: CompiledCircuit, accepted: int) -> int:
+    """A guess at the shots that bring so many accepted ones. Nothing rests on it, for `topped_up` makes sure."""
+    return min(MOST_SIMULATED, shots_to_accept(accepted, compiled.pass_chance or 1.0))
+
+
+def topped_up(compiled: CompiledCircuit, tally: Tally, accepted: int, seed: int, noise: bool, seconds: float) -> Tally:
+    """Take more shots until so many are accepted, or no more can be. Stopping never looks at which outcomes came."""
+    while tally.successes < accepted and tally.shots < MOST_SIMULATED:
+        wanted = shots_to_accept(accepted - tally.successes, max(1, tally.successes) / tally.shots)
+        plan = simulation(compiled, min(wanted, MOST_SIMULATED - tally.shots), noise, seconds)
+        more = plan.sample(seed_of(compiled, seed, tally.shots), len(tally.outcomes))
+        tally = tally_of([*map(add, tally.outcomes, more.outcomes)], tally.shots + more.shots, tally.readout)
+    return tally
+
+
+def seed_of(compiled: CompiledCircuit, *seeds: int) -> int:
+    """The same whichever other tasks run. Aer seeds shot i with seed + i, so near seeds would share their shots."""
+    return int.from_bytes(sha256(ascii((*seeds, compiled.task, compiled.label)).encode()).digest()[:7])

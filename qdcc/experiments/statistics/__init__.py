@@ -1,0 +1,1 @@
+"""From counts to scores, and what the counts leave in doubt."""

@@ -1,0 +1,187 @@
+"""Sending jobs, fetching their counts and bills, and cancelling them. Each step goes on record as it happens."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from uuid import uuid4
+
+from qdcc.experiments.records.folder import Entry
+from qdcc.experiments.records.ledger import DeviceJob, Ledger
+from qdcc.experiments.vendors.quotes import Quote
+from qdcc.experiments.vendors.vendor import Vendor
+from qdcc.support.diagnostics import Diagnostic, Message, counted
+
+FAILED = Message(
+    "the job `{id}` failed: {cause}", help="`qdcc submit --retry` orders what it lacks again", severity="warning"
+)
+UNFETCHED = Message("the job `{id}` could not be fetched: {cause}", help="{advice}", severity="warning")
+UNBILLED = Message("the cost of the job `{id}` could not be fetched: {cause}", help="{advice}", severity="warning")
+UNCANCELLED = Message("the job `{id}` could not be cancelled, and may still be billed: {cause}", help="{advice}")
+
+_MOST_UNFETCHED = 10  # in a row, after which the fault is hardly the jobs' own
+
+
+@dataclass(frozen=True)
+class Submission:
+    quote: Quote
+    sent: tuple[DeviceJob, ...]
+    earlier: tuple[DeviceJob, ...]
+    """The jobs for these circuits that were on record already."""
+    unfetched: tuple[Diagnostic, ...] = ()
+    """The earlier jobs that a retry could not ask after."""
+
+    @property
+    def warnings(self) -> list[Diagnostic]:
+        """Of the jobs just sent, only a local one can have failed already."""
+        return [*self.unfetched, *failures(self.sent)]
+
+    def to_json(self) -> dict[str, object]:
+        return {
+            "device": self.quote.device,
+            "payer": self.quote.payer,
+            "shots": self.quote.shots,
+            "cost": self.quote.cost,
+            "cap": self.quote.cap,
+            "unit": self.quote.unit,
+            **({"shots_needed": self.quote.shots_needed} if self.quote.shots_needed else {}),
+            "sent": [job.id for job in self.sent],
+            "earlier": [job.id for job in self.earlier],
+            "failed": [job.id for job in (*self.earlier, *self.sent) if job.failure],
+        }
+
+
+@dataclass(frozen=True)
+class Cancellation:
+    cancelled: tuple[DeviceJob, ...]
+    """The jobs that their vendor was asked to stop. One that is still pending has not stopped yet."""
+    warnings: tuple[Diagnostic, ...]
+
+    def to_json(self) -> dict[str, object]:
+        return {
+            "cancelled": [job.id for job in self.cancelled],
+            "stopping": [job.id for job in self.cancelled if job.is_pending],
+            "spent": spending(self.cancelled),
+        }
+
+
+def spending(jobs: Sequence[DeviceJob]) -> dict[str, float]:
+    """Add up, by unit, what the vendors have billed for these jobs so far."""
+    totals: dict[str, float] = {}
+    for job in jobs:
+        if job.spent is not None and job.unit and not job.is_local:
+            totals[job.unit] = totals.get(job.unit, 0) + job.spent
+    return totals
+
+
+def bill_text(jobs: Sequence[DeviceJob]) -> str:
+    """Say in a sentence what these jobs have cost, or return "" if no vendor has billed any."""
+    if not (totals := spending(jobs)):
+        return ""
+    amounts = " and ".join(f"{amount:,.2f} {unit}" for unit, amount in totals.items())
+    unbilled = sum(job.spent is None for job in jobs)
+    return f"Spent {amounts}" + (f", with no bill for {counted(unbilled, 'job')}." if unbilled else ".")
+
+
+def failures(jobs: Sequence[DeviceJob]) -> list[Diagnostic]:
+    return [FAILED.at(None, id=job.id, cause=job.failure) for job in jobs if job.failure]
+
+
+def jobs_for(entries: Sequence[Entry], ledger: Ledger, device: str | None = None) -> list[DeviceJob]:
+    keys = {entry.key for entry in entries}
+    return [job for job in ledger.jobs(device) if not keys.isdisjoint(job.circuits)]
+
+
+def recover(ledger: Ledger, vendor: Vendor) -> None:
+    """A job without an id was being sent when qdcc stopped. Only the vendor knows whether it arrived."""
+    for job in ledger.jobs(vendor.device):
+        if job.id is None:
+            with vendor.reporting():
+                found = vendor.find(job)
+            if found:
+                ledger.put(replace(job, id=found))
+            else:
+                ledger.forget(job)
+
+
+def send(quote: Quote, goal: int, ledger: Ledger, vendor: Vendor) -> Iterator[DeviceJob]:
+    """Send the orders of an approved quote. Each job is on record before the vendor hears of it."""
+    with vendor.reporting():
+        vendor.build(list(dict.fromkeys(entry for order in quote.orders for entry in order.entries)))
+    for order in quote.orders:
+        job = DeviceJob(
+            name=f"qdcc-{uuid4().hex}",
+            device=vendor.device,
+            circuits=tuple(entry.key for entry in order.entries),
+            shots=order.shots,
+            is_local=vendor.is_local,
+            goal=goal,
+            estimate=order.cost,
+            cap=order.cap,
+            unit=quote.unit,
+            payer=vendor.payer,
+            instance=vendor.instance,
+        )
+        ledger.put(job)
+        with vendor.reporting():
+            ledger.put(job := replace(job, id=vendor.start(job.name, order.entries, order.shots, order.cap)))
+            if vendor.is_local:
+                ledger.put(job := replace(vendor.poll(job), spent=0))
+        yield job
+
+
+def close_local(ledger: Ledger) -> None:
+    """A local job is over before the lock is given up, so one that is not was lost with its process. It was free."""
+    for job in ledger.jobs():
+        if job.is_local and job.is_pending:
+            ledger.forget(job)
+
+
+def fetch(jobs: Sequence[DeviceJob], ledger: Ledger, vendor: Vendor) -> list[Diagnostic]:
+    """Ask once after each job that is open. Counts are kept, so no result is downloaded twice.
+
+    A job that the vendor will not hand over stays open, with a warning, and does not hold up the others.
+    """
+    warnings, in_a_row = [], 0
+    for job in jobs:
+        if job.is_open and in_a_row < _MOST_UNFETCHED:
+            if warning := _update(job, ledger, vendor):
+                warnings.append(warning)
+            in_a_row = in_a_row + 1 if warning else 0
+    return warnings
+
+
+def _update(job: DeviceJob, ledger: Ledger, vendor: Vendor) -> Diagnostic | None:
+    """Record a job's result and then its bill, so that a bill that cannot be had costs no shots."""
+    latest, warning = job, None
+    try:
+        if latest.is_pending:
+            latest = vendor.poll(latest)
+        if not latest.is_pending:
+            latest = replace(latest, spent=vendor.bill(latest), unit=vendor.terms.unit)
+    except Exception as error:  # of any class, as in `Vendor.reporting`
+        message = UNFETCHED if latest.is_pending else UNBILLED
+        warning = message.at(None, id=job.id, cause=vendor.account_of(error), advice=vendor.advice)
+    if latest != job:
+        ledger.put(latest)
+    return warning
+
+
+def cancel(jobs: Sequence[DeviceJob], ledger: Ledger, vendor: Vendor) -> tuple[list[DeviceJob], list[Diagnostic]]:
+    """Stop these pending jobs, and then record whatever shots they took and what they cost.
+
+    Every job is asked to stop before any result is downloaded, since the others go on spending meanwhile. One that
+    turns out to have finished is not among the cancelled jobs that are returned.
+    """
+    refusals = {}
+    for job in reversed(jobs):  # from the end of the queue, or each would make way for the next to start
+        try:
+            vendor.cancel(job)
+        except Exception as error:  # of any class, as in `Vendor.reporting`
+            refusals[job.name] = vendor.account_of(error)
+    diagnostics, cancelled = fetch(jobs, ledger, vendor), []
+    for job in (ledger[job.name] for job in jobs):
+        if job.name in refusals:
+            if job.is_pending:
+                diagnostics.append(UNCANCELLED.at(None, id=job.id, cause=refusals[job.name], advice=vendor.advice))
+        elif job.is_pending or job.failure:
+            cancelled.append(job)
+    return cancelled, diagnostics

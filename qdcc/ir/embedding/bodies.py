@@ -1,0 +1,41 @@
+"""Putting a word's angles into its template."""
+
+from collections.abc import Iterable
+
+from qdcc.ir.embedding.weights import Weights
+from qdcc.ir.gates import Affine, Angle, Body
+from qdcc.ir.word import Word
+
+
+class Embedding:
+    """The gates of each word, made once. Without weights, angles stay symbolic in `parameters`."""
+
+    def __init__(self, words: Iterable[Word], weights: Weights | None) -> None:
+        self.weights = weights
+        self.parameters: list[tuple[str, int]] = []
+        """The word's key and the angle's index that each symbolic parameter stands for."""
+        self._first: dict[str, int] = {}
+        self._bodies: dict[tuple[Word, bool], Body] = {}
+        if weights is None:
+            for word in sorted(words, key=lambda word: word.key):
+                self._first[word.key] = len(self.parameters)
+                self.parameters += [(word.key, index) for index in range(word.template.angles)]
+
+    def body(self, word: Word, inverse: bool = False) -> Body:
+        if (word, inverse) not in self._bodies:
+            gates = [
+                gate._replace(angles=tuple(self._bound(word, angle) for angle in gate.angles))
+                for gate in word.template.gates
+            ]
+            if inverse:
+                gates = [gate.adjoint() for gate in reversed(gates)]
+            self._bodies[word, inverse] = Body(word.key + "'" * inverse, word.qubits, tuple(gates))
+        return self._bodies[word, inverse]
+
+    def _bound(self, word: Word, angle: Angle) -> Angle:
+        if not isinstance(angle, Affine):
+            return angle
+        if self.weights:
+            return angle.at(self.weights.words[word.key])
+        first = self._first[word.key]
+        return Affine(angle.constant, tuple((first + index, factor) for index, factor in angle.terms))

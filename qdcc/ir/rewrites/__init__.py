@@ -1,0 +1,1 @@
+"""The rewrites of diagrams that every back end uses."""

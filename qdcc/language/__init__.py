@@ -1,0 +1,1 @@
+"""The .qdc language: its syntax, its checker and the logic of its types."""

@@ -1,0 +1,114 @@
+"""The formulas of SLLM, and the wires that a word of each type has."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+from qdcc.support.diagnostics import spelled
+
+
+@dataclass(frozen=True)
+class Atom:
+    name: str
+
+    def __str__(self) -> str:
+        return spelled(self.name)
+
+
+@dataclass(frozen=True)
+class Under:
+    """`argument\\result`"""
+
+    argument: Formula
+    result: Formula
+
+    def __str__(self) -> str:
+        return f"{_within(self.argument, 0)}\\{_within(self.result, 1)}"
+
+
+@dataclass(frozen=True)
+class Over:
+    """`result/argument`"""
+
+    result: Formula
+    argument: Formula
+
+    def __str__(self) -> str:
+        return f"{_within(self.result, 0)}/{_within(self.argument, 1)}"
+
+
+@dataclass(frozen=True)
+class Product:
+    left: Formula
+    right: Formula
+
+    def __str__(self) -> str:
+        return f"{_within(self.left, 1)}*{_within(self.right, 2)}"
+
+
+@dataclass(frozen=True)
+class Bang:
+    """`!body`: a store of copies."""
+
+    body: Formula
+
+    def __str__(self) -> str:
+        return f"!{_within(self.body, 2)}"
+
+
+@dataclass(frozen=True)
+class Nabla:
+    """`@body`, or `∇body`: free to move."""
+
+    body: Formula
+
+    def __str__(self) -> str:
+        return f"@{_within(self.body, 2)}"
+
+
+Formula = Atom | Under | Over | Product | Bang | Nabla
+
+
+class Sequent(NamedTuple):
+    antecedent: tuple[Formula, ...]
+    succedent: Formula
+
+    def __str__(self) -> str:
+        return f"{', '.join(map(str, self.antecedent))} -> {self.succedent}".lstrip()
+
+
+class SimpleType(NamedTuple):
+    """An atom's right adjoint, taken `winding` times. Left adjoints count down."""
+
+    atom: str
+    winding: int = 0
+
+    def __str__(self) -> str:
+        return spelled(self.atom) + (".r" if self.winding > 0 else ".l") * abs(self.winding)
+
+
+@lru_cache(4096)
+def wires_of(formula: Formula, copies: int = 1) -> tuple[SimpleType, ...]:
+    """In pregroup order. An outermost `!` stands for so many copies, and any other for one."""
+    match formula:
+        case Atom(name):
+            return (SimpleType(name),)
+        case Under(argument, result):
+            return _adjoint(argument, 1) + wires_of(result)
+        case Over(result, argument):
+            return wires_of(result) + _adjoint(argument, -1)
+        case Product(left, right):
+            return wires_of(left) + wires_of(right)
+    return wires_of(formula.body) * (copies if isinstance(formula, Bang) else 1)
+
+
+def _adjoint(formula: Formula, turn: int) -> tuple[SimpleType, ...]:
+    return tuple(SimpleType(atom, winding + turn) for atom, winding in reversed(wires_of(formula)))
+
+
+def _within(formula: Formula, tightness: int) -> str:
+    """Slashes bind loosest, then `*`, then the prefixes."""
+    own = 0 if isinstance(formula, Under | Over) else 1 if isinstance(formula, Product) else 2
+    return str(formula) if own >= tightness else f"({formula})"

@@ -1,0 +1,309 @@
+"""The readings of a discourse: a choice of types, antecedents and axiom links.
+
+Sentences see each other only through copies, so each is parsed alone. A walk from left to right then chooses the words'
+roles and antecedents. Whether it can finish depends on how many copies of each type are spare, and not on whose they
+are, so a dead end is entered once.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import accumulate, islice, product
+from typing import NamedTuple
+
+from qdcc.language.sllm.chains import SAMPLE, is_long_chain, stretched
+from qdcc.language.sllm.formulas import Formula, wires_of
+from qdcc.language.sllm.leftovers import Failure as Failure
+from qdcc.language.sllm.leftovers import left_over
+from qdcc.language.sllm.search import Budget, Link, parse
+from qdcc.language.sllm.search import SearchBudget as SearchBudget
+from qdcc.language.sllm.sifting import Spiders, is_phrase, meaning_of
+from qdcc.language.sllm.uses import Role, Use, uses_of
+from qdcc.support import limits
+from qdcc.support.diagnostics import listed
+
+
+class Token(NamedTuple):
+    types: tuple[Formula, ...]
+    antecedent: int | None = None
+    """The token whose copy this one must take. Tokens are numbered through the whole discourse."""
+    spiders: tuple[Spiders, ...] = ()
+    """For each type, wiring to see through: readings that differ only in where it attaches are one."""
+    phrases: tuple[int, ...] = ()
+    """The lengths of the phrases that must start here."""
+
+
+Leg = tuple[int, int]
+"""A token and an index into `wires_of` its type and copies. Token `~i` is the goal of sentence i."""
+
+
+class Reading(NamedTuple):
+    types: tuple[int, ...]
+    """For each token, which of its types."""
+    copies: tuple[int, ...]
+    """For each token: 1 unless it is an antecedent."""
+    antecedents: tuple[tuple[int, int], ...]
+    """Each taker and its source, by taker."""
+    links: tuple[tuple[Leg, Leg], ...]
+    """Every leg exactly once."""
+
+
+def readings(
+    sentences: Sequence[Sequence[Token]], goal: Formula, *, k0: int, most: int, budget: int = limits.PROOF_STEPS
+) -> list[Reading] | Failure:
+    """Up to `most` distinct readings, nearest antecedents first. Raises `SearchBudget` after `budget` steps.
+
+    The list is empty if the words have a proof, but none with the tokens' phrases.
+    """
+    found = _readings(tuple(map(tuple, sentences)), goal, k0, most, budget)
+    return found if isinstance(found, Failure) else list(found)
+
+
+def with_nearest_antecedents(found: Sequence[Reading]) -> list[Reading]:
+    """Of readings whose antecedents are spelt alike, those that brackets such as `He[John]` would choose."""
+    nearest = max(reading.antecedents for reading in found)
+    return [reading for reading in found if reading.antecedents == nearest]
+
+
+@lru_cache(maxsize=4096)
+def _readings(
+    sentences: tuple[tuple[Token, ...], ...], goal: Formula, k0: int, most: int, budget: int
+) -> tuple[Reading, ...] | Failure:
+    discourse = _Discourse(sentences, goal, k0, most, budget)
+    return discourse.fix_antecedents() or discourse.parse_alone() or discourse.count_copies() or discourse.walk()
+
+
+_Words = tuple[tuple[Formula, ...], ...]
+_Parses = tuple[tuple[Link, ...], ...]
+
+
+@lru_cache(maxsize=4096)
+def _parses(words: _Words, goal: Formula, most: int, steps: int) -> tuple[_Parses, int]:
+    """Also the steps taken, so that a search ends in the same way whatever is in the cache."""
+    if is_long_chain(words, goal):
+        samples, taken = _parses(words[:SAMPLE], goal, 2, steps)
+        if len(samples) == 1 and (links := stretched(samples[0], len(words))):
+            return (links,), taken
+    budget = Budget(steps)
+    found = parse(words, goal, most=most, budget=budget)
+    return tuple(tuple(sorted(derivation.links)) for derivation in found.derivations), steps - budget.left
+
+
+class _Store(NamedTuple):
+    token: int
+    kind: int
+    """The number of its `@` type."""
+    spare: int
+    """Copies that have not moved, and that no bracket has claimed."""
+
+
+class _Choice(NamedTuple):
+    """The state of the walk after one token."""
+
+    uses: tuple[tuple[Use, ...], ...]
+    """For each token of its sentence, the uses still open."""
+    roles: tuple[int, ...]
+    """The same in short: the choices so far in this sentence, at the tokens that had one."""
+    sources: tuple[int, ...]
+    stores: tuple[_Store, ...]
+
+
+class _Discourse:
+    def __init__(self, sentences: Sequence[Sequence[Token]], goal: Formula, k0: int, most: int, steps: int) -> None:
+        self._goal, self._k0, self._most, self._steps, self._budget = goal, k0, most, steps, Budget(steps)
+        self._tokens = [token for sentence in sentences for token in sentence]
+        ends = list(accumulate(map(len, sentences)))
+        self._sentences = [range(end - len(sentence), end) for sentence, end in zip(sentences, ends, strict=True)]
+        self._sentence_of = [sentence for sentence in self._sentences for _ in sentence]
+        self._uses = [uses_of(token.types) for token in self._tokens]
+        self._kinds = list(dict.fromkeys(use.role.offers for uses in self._uses for use in uses if use.role.offers))
+        self._claims = Counter(token.antecedent for token in self._tokens)
+        self._parsed: dict[tuple[_Words, Formula, int], _Parses] = {}
+        self._sifted: dict[tuple[range, tuple[tuple[Use, ...], ...]], _Parses] = {}
+        self._furthest = Failure(-1, "")
+
+    def fix_antecedents(self) -> Failure | None:
+        """Keep only the uses that agree with the brackets."""
+        claimed: Counter[int] = Counter()
+        for taker, token in enumerate(self._tokens):
+            if (source := token.antecedent) is None:
+                continue
+            self._uses[taker] = tuple(use for use in self._uses[taker] if use.role.asks)
+            asked = dict.fromkeys(use.role.asks[0] for use in self._uses[taker])
+            if not asked:
+                return Failure(taker, "{word} asks for no `@` type, so it takes no antecedent")
+            self._uses[source] = tuple(
+                use
+                for use in self._uses[source]
+                if use.role.offers and any(self._fillings(use.role.offers, slot) for slot in asked)
+            )
+            if not self._uses[source]:
+                stores = listed(f"!{slot}" for slot in asked)
+                return Failure(taker, f"{{word}} asks for {listed(asked)}, but its antecedent is not a {stores}")
+            claimed[source] += 1
+            if claimed[source] >= self._k0:
+                return self._used_up(taker, next(iter(asked)))
+        return None
+
+    def parse_alone(self) -> Failure | None:
+        for sentence in self._sentences:
+            uses = self._uses[sentence.start : sentence.stop]
+            if not self._parse(uses, 1):
+                token, cause = left_over([[wires_of(use.formula) for use in word] for word in uses], self._goal)
+                return Failure(sentence.start + token, cause)
+        return None
+
+    def count_copies(self) -> Failure | None:
+        """If copies run out even when each word offers all that it may, no choice of types needs to be tried."""
+        if any(len(uses) > 1 and any(use.role.offers for use in uses) for uses in self._uses):
+            return None if any(True for _ in self._paths(generous=True)) else self._furthest
+        return None
+
+    def walk(self) -> tuple[Reading, ...] | Failure:
+        self._furthest = Failure(-1, "")
+        bracketed = (sentence for sentence in self._sentences if any(self._tokens[t].phrases for t in sentence))
+        if not all(self._sift(sentence, self._uses) for sentence in bracketed):
+            return ()
+        found = (reading for path in self._paths(generous=False) for reading in self._linked(path))
+        return tuple(islice(found, self._most)) or (self._furthest if self._furthest.cause else ())
+
+    def _paths(self, *, generous: bool) -> Iterator[Sequence[_Choice]]:
+        """Depth first, on a stack of its own, since a discourse may be longer than Python's."""
+        found = 0
+        dead: set[object] = set()
+        path: list[_Choice] = []
+        stack: list[tuple[Iterator[_Choice], object, int]] = [(iter([_Choice((), (), (), ())]), None, 0)]
+        while stack:
+            choices, key, found_before = stack[-1]
+            token = len(stack) - 1
+            del path[token:]
+            if (choice := next(choices, None)) is None:
+                stack.pop()
+                if found == found_before:
+                    dead.add(key)
+                continue
+            self._budget.spend(1 + len(choice.stores) // 8)
+            path.append(choice)
+            if token == len(self._tokens):
+                found += 1
+                yield path[1:]
+                continue
+            sentence = self._sentence_of[token]
+            if token == sentence.start:
+                choice = _Choice(tuple(self._uses[token : sentence.stop]), (), (), choice.stores)
+            if (key := (token, choice.roles, self._outlook(choice.stores))) not in dead:
+                stack.append((self._choices(token, choice, generous), key, found))
+
+    def _outlook(self, stores: tuple[_Store, ...]) -> object:
+        """All that the rest of the walk can tell about these stores."""
+        spare = [0] * len(self._kinds)
+        for store in stores:
+            spare[store.kind] += store.spare
+        return tuple(spare), tuple(store.kind for store in stores if store.token in self._claims)
+
+    def _choices(self, token: int, before: _Choice, generous: bool) -> Iterator[_Choice]:
+        position = token - self._sentence_of[token].start
+        roles: dict[Role, tuple[Use, ...]] = {}
+        # To offer copies closes no door, so it comes first.
+        for use in sorted(before.uses[position], key=lambda use: not use.role.offers):
+            role = Role(None, use.role.asks) if generous else use.role
+            roles[role] = (*roles.get(role, ()), use)
+        for number, (role, alike) in enumerate(roles.items()):
+            uses, chosen = before.uses, before.roles
+            if len(roles) > 1:
+                uses, chosen = (*uses[:position], alike, *uses[position + 1 :]), (*chosen, number)
+                if not self._parse(uses, 1):
+                    continue
+            spare = self._k0 - 1 - self._claims[token]
+            offers = dict.fromkeys(use.role.offers for use in alike)
+            stores = before.stores + tuple(_Store(token, self._kinds.index(kind), spare) for kind in offers if kind)
+            for sources, left in self._taken(token, role.asks, self._tokens[token].antecedent, stores):
+                yield _Choice(uses, chosen, sources, left)
+
+    def _taken(
+        self, taker: int, asks: tuple[Formula, ...], fixed: int | None, stores: tuple[_Store, ...]
+    ) -> Iterator[tuple[tuple[int, ...], tuple[_Store, ...]]]:
+        """Each way to find a source for every argument, with the stores that it leaves."""
+        if not asks:
+            yield (), stores
+            return
+        fits = [bool(self._fillings(kind, asks[0])) for kind in self._kinds]
+        fitting = [index for index, store in enumerate(stores) if fits[store.kind] and fixed in (None, store.token)]
+        free = [index for index in fitting if fixed is not None or stores[index].spare]
+        if not free and taker > self._furthest.token:
+            none = Failure(taker, f"{{word}} asks for `{asks[0]}`, but no earlier word is a `!{asks[0]}`")
+            self._furthest = self._used_up(taker, asks[0]) if fitting else none
+        for index in reversed(free):
+            store = stores[index]
+            left = (*stores[:index], store._replace(spare=store.spare - (fixed is None)), *stores[index + 1 :])
+            for sources, rest in self._taken(taker, asks[1:], None, left):
+                yield (store.token, *sources), rest
+
+    def _used_up(self, taker: int, slot: Formula) -> Failure:
+        return Failure(taker, f"{{word}} asks for `{slot}`, but no copy is left: a word has at most {self._k0}")
+
+    def _linked(self, path: Sequence[_Choice]) -> Iterator[Reading]:
+        """The readings that have these roles and antecedents."""
+        uses = [word for sentence in self._sentences for word in path[sentence[-1]].uses]
+        moves = [(taker, slot, source) for taker, at in enumerate(path) for slot, source in enumerate(at.sources)]
+        parses = [self._sift(sentence, uses) for sentence in self._sentences]
+        fillings = [
+            self._fillings(uses[source][0].formula, uses[taker][0].role.asks[slot]) for taker, slot, source in moves
+        ]
+        for chosen in product(*parses, *fillings):
+            used: dict[int, Use] = {}
+            links: list[tuple[Leg, Leg]] = []
+            for number, (sentence, axioms) in enumerate(zip(self._sentences, chosen, strict=False)):
+                for axiom in axioms:
+                    legs = []
+                    for position, option, wire, _ in axiom:
+                        if position < 0:
+                            legs.append((~number, wire))
+                        else:
+                            use = used[sentence[position]] = uses[sentence[position]][option]
+                            legs.append((sentence[position], use.wires[wire]))
+                    links.append((legs[0], legs[1]))
+            copies = [1] * len(uses)
+            for (taker, slot, source), axioms in zip(moves, chosen[len(parses) :], strict=True):
+                offset, wires = copies[source] * len(used[source].wires), used[taker].slots[slot]
+                copies[source] += 1
+                for axiom in axioms:
+                    legs = [(taker, wires[at.wire]) if at.formula < 0 else (source, offset + at.wire) for at in axiom]
+                    links.append((legs[0], legs[1]))
+            types = tuple(used[token].type for token in range(len(uses)))
+            yield Reading(types, tuple(copies), tuple((taker, source) for taker, _, source in moves), tuple(links))
+
+    def _sift(self, sentence: range, every: Sequence[tuple[Use, ...]]) -> _Parses:
+        """Sentence by sentence, since the parses that brackets and wiring rule out would multiply along a discourse."""
+        uses, tokens = tuple(every[sentence.start : sentence.stop]), self._tokens[sentence.start : sentence.stop]
+        phrases = [range(start, start + length) for start, token in enumerate(tokens) for length in token.phrases]
+        spiders, parses = [token.spiders for token in tokens], self._parse(uses, self._most)
+        if not phrases and (len(parses) < 2 or not any(map(any, spiders))):
+            return parses
+        if (sentence, uses) not in self._sifted:
+            parses = self._parse(uses, limits.PARSES) if len(parses) == self._most else parses
+            kept: dict[object, tuple[Link, ...]] = {}
+            for links in parses:
+                if all(is_phrase(phrase, links) for phrase in phrases):
+                    kept.setdefault(meaning_of(links, uses, spiders), links)
+            if len(parses) >= limits.PARSES and (phrases or len(kept) < 2):
+                raise SearchBudget
+            self._sifted[sentence, uses] = tuple(kept.values())[: self._most]
+        return self._sifted[sentence, uses]
+
+    def _parse(self, uses: Sequence[Sequence[Use]], most: int) -> _Parses:
+        return self._search(tuple(tuple(use.formula for use in word) for word in uses), self._goal, most)
+
+    def _fillings(self, copy: Formula, slot: Formula) -> _Parses:
+        return self._search(((copy,),), slot, self._most)
+
+    def _search(self, words: _Words, goal: Formula, most: int) -> _Parses:
+        self._budget.spend(len(words))
+        parses = self._parsed.get((words, goal, most))
+        if parses is None:
+            parses, steps = _parses(words, goal, most, self._steps)
+            self._parsed[words, goal, most] = parses
+            self._budget.spend(steps)
+        return parses

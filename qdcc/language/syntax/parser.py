@@ -1,0 +1,125 @@
+"""Parsing one file, and carrying on after a syntax error."""
+
+import threading
+from collections.abc import Sequence
+from functools import cache
+from importlib.resources import files
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from lark import Lark, UnexpectedCharacters, UnexpectedToken
+
+from qdcc.language.sllm.formulas import Sequent
+from qdcc.language.syntax import messages, mistakes, tree
+from qdcc.language.syntax.builder import BadName, Builder, LongType
+from qdcc.language.syntax.lexemes import declaration_starts, left_open, possible_names, scan
+from qdcc.support import limits
+from qdcc.support.diagnostics import Diagnostic, QdccError, Report, Source, Span
+
+_BUILDER = Builder()
+_LOCK = threading.Lock()  # the parser is built once, around one builder
+
+
+class _Failure(NamedTuple):
+    diagnostic: Diagnostic
+    span: Span
+    is_complete: bool
+    """Whether the text before the mistake is whole declarations."""
+
+
+def grammar() -> str:
+    return files("qdcc.grammar").joinpath("qdc.lark").read_text("utf-8")
+
+
+@cache
+def _parser() -> Lark:
+    return Lark(grammar(), parser="lalr", start=["start", "sequent"], transformer=_BUILDER)
+
+
+def parse_sequent(text: str) -> Sequent:
+    """Types with commas between them, an arrow, and one more type."""
+    source = Source("<sequent>", text)
+    if not scan(text):
+        raise messages.NO_SEQUENT.error()
+    found = _attempt(source, 0, text, "sequent")
+    if isinstance(found, _Failure):
+        raise QdccError([found.diagnostic])
+    assert isinstance(found, Sequent)
+    return found
+
+
+def parse_if_sound(source: Source) -> list[tree.Declaration] | None:
+    found = _attempt(source, 0, source.text)
+    return None if isinstance(found, _Failure) else found
+
+
+def parse(source: Source, report: Report) -> list[tree.Declaration]:
+    """The file's declarations. What cannot be read is reported, and stands in the list as `Unreadable`."""
+    whole: list[tree.Declaration] | _Failure = _attempt(source, 0, source.text)
+    if not isinstance(whole, _Failure):
+        return whole
+
+    # Each declaration is now parsed by itself, so that a mistake in one cannot spoil the next.
+    declarations: list[tree.Declaration] = []
+    errors = 0
+    for start, end in pairwise([0, *declaration_starts(source), len(source.text)]):
+        text = source.text[start:end]
+        outcome = whole if len(text) == len(source.text) else _attempt(source, start, text)
+        while isinstance(outcome, _Failure):
+            errors += 1
+            if errors > limits.SYNTAX_ERRORS:
+                report.add(messages.TOO_MANY_ERRORS.at(outcome.span, limit=limits.SYNTAX_ERRORS))
+                return [*declarations, tree.Unreadable(None)]
+            report.add(outcome.diagnostic)
+            text, lost = _without(outcome, start, text)
+            declarations.append(lost)
+            outcome = _attempt(source, start, text)
+        declarations += outcome
+    return declarations
+
+
+def _attempt(source: Source, offset: int, text: str, rule: str = "start") -> Any:
+    """The declarations, what another rule builds, or a `_Failure`."""
+    declarations: list[tree.Declaration] = []
+    accepted: set[str] = set()
+    with _LOCK:
+        _BUILDER.source, _BUILDER.offset, _BUILDER.declarations = source, offset, declarations
+        try:
+            built = _parser().parse(text, rule)
+            return declarations if rule == "start" else built
+        except LongType as error:
+            diagnostic = messages.LONG_TYPE.at(error.span, limit=limits.TYPE_SIZE)
+        except BadName as error:
+            diagnostic = mistakes.bad_name(error.span, error.character)
+        except (UnexpectedToken, UnexpectedCharacters) as error:
+            at_end = isinstance(error, UnexpectedToken) and error.token.type == "$END"
+            at = offset + (len(text) if at_end else error.pos_in_stream or 0)
+            accepted = error.interactive_parser.accepts()  # type: ignore[no-untyped-call]
+            diagnostic = mistakes.explain(source, scan(text, offset), at, accepted)
+    assert diagnostic.span
+    return _Failure(diagnostic, diagnostic.span, "$END" in accepted)
+
+
+def _without(failure: _Failure, offset: int, text: str) -> tuple[str, tree.Unreadable]:
+    """What is left of a declaration without its faulty part, and the names that go with that part."""
+    start, end = (max(0, edge - offset) for edge in failure.span.source.line_around(failure.span.start))
+    head, line = scan(text[:start]), text[start:end]
+    words, opened = [lexeme.text for lexeme in scan(line)], left_open(head)
+    if opened and opened[-1].text == "{" and _stands_alone(words, failure):
+        # The rest of the block can still be checked. A line with a block may be its question's only answer.
+        names = possible_names(line)
+        names = names | possible_names(head[1].text) if "{" in words and head[1:] else names - {words[0]}
+        return text[:start] + " " * len(line) + text[end:], tree.Unreadable(names)
+    # A mistake after a finished declaration leaves it standing, unless it may have cut its last name short.
+    cut = failure.span.start - offset
+    cut = cut if failure.is_complete and text[start:cut].strip()[-1:] in ("", "}", ")") else 0
+    words = [lexeme.text for lexeme in scan(text[cut:])]
+    may_be_use = words[:1] == ["use"] or "std" in words or any(word.endswith('.qdc"') for word in words)
+    return text[:cut], tree.Unreadable(None if may_be_use else possible_names(text[cut:]))
+
+
+def _stands_alone(words: Sequence[str], failure: _Failure) -> bool:
+    """Whether a line holds whole statements, so that the lines around it parse without it."""
+    if not words or words[0] in ("{", "}") or words.count("{") != words.count("}"):
+        return False
+    return words.count("(") <= words.count(")") or words[-1] != "," or failure.diagnostic.kind is messages.UNCLOSED

@@ -1,0 +1,85 @@
+"""What a search costs beside a linear scan, and the sizes of corpus at which it costs less."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from math import ceil, log, log2, sqrt
+from statistics import fmean
+from typing import NamedTuple
+
+from qdcc.oracles.oracle import Oracle, build
+from qdcc.oracles.search.durr_hoyer import most_passes
+from qdcc.oracles.search.estimator import estimator_for
+
+_FAILURE = 0.05  # that the scan is allowed
+_SAMPLES = 8
+_SIZES = sorted({round(2 ** (step / 16)) for step in range(16, 16 * 60)})
+
+
+class Window(NamedTuple):
+    """The numbers of texts at which the search wins, to about 4%."""
+
+    start: int
+    end: int | None
+    """None if it goes on winning."""
+
+
+class BreakEven(NamedTuple):
+    """Each is None if the search never wins."""
+
+    calls: Window | None
+    with_qram: Window | None
+    """In Toffolis."""
+    without_qram: Window | None
+
+
+def scan_calls(texts: int, epsilon: float) -> int:
+    """To find a text within `epsilon` of the best one text at a time: by shots or by estimation, whichever is less."""
+    if texts == 1:
+        return 0
+    shots = ceil(log((texts - 1) / _FAILURE) / epsilon**2)
+    return texts * min(shots, estimator_for(texts, epsilon).calls)
+
+
+def break_even(epsilon: float, oracle_toffolis: float, direct_toffolis: float) -> BreakEven:
+    """From the Toffolis of one call of V and W apart from lookups, and of one circuit for a text that is known.
+
+    A text's row is loaded and unloaded once for each Grover iteration, which is two passes.
+    """
+    scans = [scan_calls(texts, epsilon) for texts in _SIZES]
+    calls = [estimator_for(texts, epsilon).calls for texts in _SIZES]
+
+    def window(each_call: float, each_row: Callable[[int], float], each_scan: float) -> Window | None:
+        wins = [
+            texts
+            for texts, scan, count in zip(_SIZES, scans, calls, strict=True)
+            if most_passes(texts) * (count * each_call + each_row(texts) / 2) < scan * each_scan
+        ]
+        return Window(wins[0], None if wins[-1] == _SIZES[-1] else wins[-1]) if wins else None
+
+    return BreakEven(
+        window(1, lambda _: 0, 1),
+        window(oracle_toffolis, lambda texts: 2 * log2(texts), direct_toffolis),
+        # Unary iteration, undone by measurement.
+        window(oracle_toffolis, lambda texts: texts - 2 + 2 * sqrt(texts), direct_toffolis),
+    )
+
+
+def call_toffolis(oracle: Oracle) -> int:
+    """Of V, W and a reflection, apart from what is paid once for a row or for the whole search."""
+    w, precision = oracle.w, oracle.precision
+    apart = sum(w.parts[part].priced(precision) for part in ("lookups", "gradient") if part in w.parts)
+    return w.counts.priced(precision) - apart + oracle.v.counts.priced(precision) + len(w.registers["compared"])
+
+
+def scan_call_toffolis(oracle: Oracle) -> int:
+    """The same for one known text, which needs no index and no routing: the mean over a spread of the candidates."""
+    whole, texts = oracle.problem, len(oracle.labels)
+
+    def alone(index: int) -> Oracle:
+        one = slice(index, index + 1)
+        choices, arguments = replace(whole.choices, texts=whole.choices.texts[one]), whole.arguments
+        problem = replace(whole, labels=whole.labels[one], choices=choices, arguments=arguments and arguments[one])
+        return build(problem, oracle.precision)
+
+    mean = fmean(call_toffolis(alone(index)) for index in range(0, texts, ceil(texts / _SAMPLES)))
+    return min(round(mean), call_toffolis(oracle))  # a scan could use the oracle too

@@ -1,0 +1,169 @@
+"""Reading passages of prose. Each sentence gets a meaning, or is reported."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from qdcc.readers.english import messages
+from qdcc.readers.english.composing import TOO_DEEP, Composer, Meaning
+from qdcc.readers.english.lexicon import Lexicon
+from qdcc.readers.english.parser import GrammarParser, Parse, Parser
+from qdcc.readers.english.tokens import Token, sentences_of, tokens_of, weak_breaks
+from qdcc.readers.english.tree import Unreadable
+from qdcc.support import limits
+from qdcc.support.diagnostics import Diagnostic, Message, Report, Span
+
+_YES_NO = {"yes": "yes", "true": "yes", "1": "yes", "no": "no", "false": "no", "0": "no"}
+_LONGEST_ANSWER = 20  # words
+_MOST_BREAKS = 12  # that are tried in one sentence
+
+
+class Passage(NamedTuple):
+    """A paragraph, a line of bAbI or a table's cell."""
+
+    text: str
+    span: Span
+    """Where messages point. They point at single words if there are `offsets`."""
+    answer: str | None = None
+    """To the question that ends it."""
+    is_title: bool = False
+    may_be_title: bool = False
+    """It is one if it is only a noun phrase."""
+    offsets: Sequence[int] = ()
+    """Where in the span each character of the text is, and then its end. Empty if the span has another spelling."""
+
+
+class Sentence(NamedTuple):
+    text: str
+    span: Span
+    meaning: Meaning | None
+    """A title has none, nor has a sentence that was not read."""
+    answer: str | None = None
+    is_unread: bool = False
+
+
+class Reading(NamedTuple):
+    sentences: list[Sentence]
+    nouns: dict[str, str]
+    """Each wire, and the noun whose state it starts in."""
+
+
+class _Piece(NamedTuple):
+    passage: Passage
+    tokens: list[Token]
+    is_last: bool
+
+    @property
+    def text(self) -> str:
+        return self.passage.text[self.tokens[0].start : self.tokens[-1].end]
+
+    def span(self, position: int | None = None) -> Span:
+        (source, start, _), offsets = self.passage.span, self.passage.offsets
+        if not offsets:
+            return self.passage.span
+        tokens = self.tokens if position is None else self.tokens[position:][:1] or self.tokens[-1:]
+        return Span(source, start + offsets[tokens[0].start], start + offsets[tokens[-1].end])
+
+
+class Reader:
+    def __init__(self, lexicon: Lexicon, parser: Parser | None, report: Report, skips_unread: bool) -> None:
+        self._lexicon, self._report = lexicon, report
+        self._grammar = GrammarParser(lexicon)
+        self._parser = parser or self._grammar
+        self._unread = messages.SKIPPED if skips_unread else messages.UNREAD
+        self._guessed: set[str] = set()
+
+    def story(self, passages: Sequence[Passage]) -> Reading:
+        composer, sentences = Composer(self._lexicon), list[Sentence]()
+        for piece in self._pieces(passages):
+            last = sentences[-1] if sentences else None
+            if not piece.tokens or (piece.passage.may_be_title and self._is_phrase(piece)):
+                sentences.append(Sentence(piece.passage.text, piece.passage.span, None))
+            elif last and last.answer is None and (answer := self._answer(last, piece.tokens, composer, False)):
+                sentences[-1] = last._replace(text=f"{last.text} {piece.text}", answer=answer)
+            else:
+                sentences += self._sentences(piece, composer)
+                if piece.is_last and (given := piece.passage.answer):
+                    sentences[-1] = self._with_answer(sentences[-1], given, composer)
+        return Reading(sentences, composer.nouns)
+
+    def _is_phrase(self, piece: _Piece) -> bool:
+        is_whole = piece.text == piece.passage.text and len(piece.tokens) <= _LONGEST_ANSWER
+        return is_whole and bool(self._grammar.answer(piece.tokens, is_certain=False))
+
+    def _pieces(self, passages: Sequence[Passage]) -> Iterator[_Piece]:
+        for passage in passages:
+            found = [] if passage.is_title else list(sentences_of(passage.text, tokens_of(passage.text)))
+            found = [tokens for tokens in found if any(char.isalnum() for t in tokens for char in t.word)]
+            for number, tokens in enumerate(found or [[]], 1):
+                yield _Piece(passage, tokens, number == len(found))
+
+    def _sentences(self, whole: _Piece, composer: Composer) -> Iterator[Sentence]:
+        for piece, parse in self._parses(whole):
+            try:
+                if isinstance(parse, Unreadable):
+                    raise parse
+                meaning = composer.meaning(parse)
+            except Unreadable as fault:
+                self._report.add(self._fault(piece.span(fault.position), fault))
+                yield Sentence(piece.text, piece.span(), None, is_unread=True)
+                continue
+            for node in parse.guesses:
+                if node.word not in self._guessed:
+                    self._guessed.add(node.word)
+                    name = node.tag.partition("(")[0]
+                    word_class = f"an {name}" if name[0] == "a" else "a noun" if name == "noun" else "a verb"
+                    self._warn(messages.GUESSED, piece.span(node.position), word=node.word, word_class=word_class)
+            for choice in meaning.choices:
+                if not choice.is_resolved:
+                    self._warn(messages.NO_ANTECEDENT, piece.span(choice.position), pronoun=choice.pronoun)
+            yield Sentence(piece.text, piece.span(), meaning)
+
+    def _parses(self, piece: _Piece) -> list[tuple[_Piece, Parse | Unreadable]]:
+        """A sentence that cannot be read whole may be several, with a full stop left out."""
+        whole = self._parse(piece)
+        if isinstance(whole, Unreadable) and (breaks := weak_breaks(piece.passage.text, piece.tokens)):
+            for cuts in [*([cut] for cut in breaks[:_MOST_BREAKS]), breaks]:
+                parts = [piece._replace(tokens=piece.tokens[a:b]) for a, b in pairwise([0, *cuts, len(piece.tokens)])]
+                found = [(part, self._parse(part)) for part in parts]
+                if not any(isinstance(parse, Unreadable) for _, parse in found):
+                    return found
+        return [(piece, whole)]
+
+    def _parse(self, piece: _Piece) -> Parse | Unreadable:
+        if len(piece.tokens) > (limit := limits.SENTENCE_WORDS):
+            return Unreadable(f"it is longer than the limit of {limit:,} words", hint=limit.raising)
+        try:
+            return self._parser.parse(piece.tokens)
+        except Unreadable as fault:
+            return fault
+        except RecursionError:
+            return Unreadable(TOO_DEEP)
+
+    def _answer(self, question: Sentence, tokens: list[Token], composer: Composer, is_certain: bool) -> str | None:
+        if not question.meaning or not question.meaning.asks or not 0 < len(tokens) <= _LONGEST_ANSWER:
+            return None
+        if question.meaning.asks == "whether":
+            # "Yes, he did" is an answer, and "No one came" is not.
+            words = " ".join(token.word.lower() for token in tokens)
+            is_short = re.fullmatch(r"\w+( ,? ?(i|you|he|she|it|we|they|there) \w+( not)?)?( [.!])?", words)
+            return _YES_NO.get(tokens[0].word.lower()) if is_short else None
+        node = self._grammar.answer(tokens, is_certain)
+        return composer.answer(node) if node and not node.first("conj") else None
+
+    def _with_answer(self, question: Sentence, given: str, composer: Composer) -> Sentence:
+        answer = self._answer(question, tokens_of(given), composer, True)
+        if not answer and question.meaning:
+            asks = question.meaning.asks
+            wanted = "yes or no" if asks == "whether" else "one noun"
+            cause = f"its answer `{given}` is not {wanted}" if asks else "it has an answer, but is not a question"
+            self._report.add(self._fault(question.span, Unreadable(cause)))
+            return question._replace(meaning=None, is_unread=True)
+        return question._replace(text=f"{question.text} {given}", answer=answer)
+
+    def _fault(self, span: Span, fault: Unreadable) -> Diagnostic:
+        return self._unread.at(span, cause=fault.cause, hint=fault.hint)
+
+    def _warn(self, message: Message, span: Span, **fields: str) -> None:
+        self._report.add(message.at(span, hint="", **fields))

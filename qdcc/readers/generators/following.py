@@ -1,0 +1,104 @@
+"""The following task: actors walk, turn and follow one another. Do two of them end up going the same way?"""
+
+import random
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from qdcc.support import limits
+from qdcc.support.diagnostics import UsageError
+from qdcc.support.keywords import checks_keywords
+
+_MOST_EVENTS = 3  # for each actor
+_MOST_TURNING = 0.6  # the largest share of a story's events that are turns
+_LONGEST_EVENT = 3  # statements, once `opposes` is written out
+
+
+class _World(NamedTuple):
+    headings: tuple[str, ...]
+    """Clockwise."""
+    turns: dict[str, int]
+    """How many headings each verb moves on by."""
+    declarations: tuple[str, ...]
+
+
+_WORLDS = {
+    2: _World(("north", "south"), {"turns_around": 1}, ("box turns_around(who)",)),
+    4: _World(
+        ("north", "east", "south", "west"),
+        {"turns_right": 1, "turns_around": 2, "turns_left": 3},
+        (
+            "box turns_left(who)",
+            "text turns_right(who) { turns_left'(who) }",
+            "text turns_around(who) { turns_left(who) turns_left(who) }",
+        ),
+    ),
+}
+
+
+@checks_keywords()
+def following(stories: int = 1000, *, directions: int = 2, actors: Sequence[int] = range(2, 9), seed: int = 0) -> str:
+    """The source of labelled stories, half of which expect `yes`. Each draws the size of its cast from `actors`."""
+    if directions not in _WORLDS:
+        raise UsageError(f"there can be 2 or 4 directions, not {directions}")
+    if stories < 1:
+        raise UsageError("there must be at least 1 story")
+    most = _largest_cast(actors)
+    if stories * most * (1 + _MOST_EVENTS) > limits.PROGRAM_STATEMENTS:
+        raise UsageError(f"so many stories and actors could pass the limit of {limits.PROGRAM_STATEMENTS:,} statements")
+    world, draw = _WORLDS[directions], random.Random(f"following {seed}")
+    names = [f"actor{number + 1}" for number in range(most)]
+    labels = [("yes", "no")[index % 2] for index in range(stories)]
+    draw.shuffle(labels)
+    lines = [
+        f"# Following stories with {directions} directions, from seed {seed}.",
+        "model { ansatz = sim4(layers = 3), qubits = 1 }",
+        "",
+        "noun person",
+        f"noun {', '.join(names)} = person",
+        f"box {', '.join(f'walks_{heading}(who)' for heading in world.headings)}",
+        "box follows(who, whom) { ancillas = 1 }",
+        "box same_way(one, other), other_way(one, other)",
+        *world.declarations,
+        "text opposes(who, whom) { follows(who, whom) turns_around(who) }",
+    ]
+    for index, label in enumerate(labels):
+        sentences, pair = _story_with(label == "yes", world, names[: draw.choice(actors)], draw)
+        lines += [f"\ntext story{index} {{", *(f"  {sentence}" for sentence in sentences), "}"]
+        lines += [f"question q{index} about story{index} expects {label} {{"]
+        lines += [f"  yes {{ same_way({pair}) }}", f"  no {{ other_way({pair}) }}", "}"]
+    return "\n".join([*lines, ""])
+
+
+def _largest_cast(actors: Sequence[int]) -> int:
+    limit = limits.STATEMENTS // (2 + _MOST_EVENTS * _LONGEST_EVENT)
+    if not actors or not all(2 <= count <= limit for count in actors):
+        raise UsageError(f"a story needs from 2 to {limit:,} actors")
+    return max(actors)
+
+
+def _story_with(same: bool, world: _World, cast: Sequence[str], draw: random.Random) -> tuple[list[str], str]:
+    """A story and a pair to ask about, by rejection sampling."""
+    while True:
+        sentences, heading = _story(world, cast, draw)
+        one, other = draw.sample(cast, 2)
+        if (heading[one] == heading[other]) == same:
+            return sentences, f"{one}, {other}"
+
+
+def _story(world: _World, cast: Sequence[str], draw: random.Random) -> tuple[list[str], dict[str, int]]:
+    """The sentences, and each actor's last heading."""
+    directions = len(world.headings)
+    heading = {actor: draw.randrange(directions) for actor in cast}
+    sentences = [f"walks_{world.headings[heading[actor]]}({actor})" for actor in cast]
+    turning = draw.uniform(0, _MOST_TURNING)
+    for _ in range(draw.randint(len(cast), _MOST_EVENTS * len(cast))):
+        who, whom = draw.sample(cast, 2)
+        if draw.random() < turning:
+            verb = draw.choice(list(world.turns))
+            sentences.append(f"{verb}({who})")
+            heading[who] = (heading[who] + world.turns[verb]) % directions
+        else:
+            verb, turn = draw.choice((("follows", 0), ("opposes", directions // 2)))
+            sentences.append(f"{verb}({who}, {whom})")
+            heading[who] = (heading[whom] + turn) % directions
+    return sentences, heading

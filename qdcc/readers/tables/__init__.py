@@ -1,0 +1,1 @@
+"""Source from files of labelled texts and stories."""

@@ -1,0 +1,199 @@
+"""Cutting a data file into records, and finding their columns."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from qdcc.readers.tables import messages
+from qdcc.readers.tables.delimited import Line, Table, lines_of, shows_quoting, swallowing
+from qdcc.readers.tables.markup import CONTROLS
+from qdcc.readers.tables.options import Columns, Format, Quoting
+from qdcc.support.diagnostics import QdccError, Report, Source, Span, counted, listed
+
+_LABELS = ("label", "topic", "class", "category")
+_TEXTS = ("text", "sentence", "sentences")
+_STORIES = ("story", "context", "passage")
+_FIELD = re.compile(r"\{([^{}]+)\}")
+_NUMBERED = re.compile(r"(?:sent|sentence|text)[ _]?([0-9]{1,9})")
+
+
+class Record(NamedTuple):
+    """Cells as the file has them: strings, or any JSON. None stands for a column that is not there."""
+
+    span: Span
+    texts: tuple[object, ...]
+    label: object
+    weights: object = None
+    referent: object = None
+    pronoun: object = None
+    question: str | None = None
+
+
+def records(source: Source, format: Format, columns: Columns, report: Report) -> Iterator[Record | Span]:
+    """Each record, and the place of each title or comment. A row that is neither is reported."""
+    if format in ("csv", "tsv"):
+        yield from _table(source, format, columns, report)
+        return
+    is_first = True
+    for line in re.finditer(r"\S.*", source.text):
+        span = Span(source, *line.span())
+        try:
+            if line[0].startswith("#"):
+                yield span
+            elif format == "jsonl":
+                yield _json_record(span, line[0], columns)
+            else:
+                label, text = label_and_text(line[0])
+                is_title = is_first and is_header([label, text], columns)
+                is_first = False
+                yield span if is_title else Record(span, (text,), label)
+        except QdccError as error:
+            report.add(*error.diagnostics)
+
+
+def label_and_text(line: str) -> tuple[str, str]:
+    """The first word, and what follows the mark or space after it. A colour code may hold a `;` of its own."""
+    label, text = re.findall(rf"(?s)^((?:{CONTROLS}|[^\s,;:|])*)\s*[,;:|]?\s*(.*)", line)[0]
+    return label, text
+
+
+def _json_record(span: Span, line: str, columns: Columns) -> Record:
+    if line.startswith("[") or line.rstrip() == "{":
+        hint = "write one object on each line, with no brackets or commas around them"
+        raise messages.BAD_ROW.error(span, cause="it is not a JSON object", hint=hint)
+    try:
+        # Pairs keep a key that stands twice, and numbers stay as they are spelled.
+        pairs = json.loads(line, object_pairs_hook=tuple, parse_int=str, parse_float=str)
+    except (ValueError, RecursionError) as error:
+        cause = error.msg.lower().removesuffix(" at") if isinstance(error, json.JSONDecodeError) else "nested too deep"
+        raise messages.BAD_ROW.error(span, cause=f"it is not JSON: {cause}") from None
+    if not isinstance(pairs, tuple):
+        raise messages.BAD_ROW.error(span, cause="it is not a JSON object")
+    return _record(span, [value for _, value in pairs], _places([key for key, _ in pairs], columns, span))
+
+
+def _table(source: Source, format: Format, columns: Columns, report: Report) -> Iterator[Record | Span]:
+    delimiters = "\t,;|" if format == "tsv" else ",;\t|"
+    tables = filter(None, (_as_quoted(source, delimiter, columns) for delimiter in delimiters))
+    # A header shows the delimiter. With none, the right one is that under which the most rows fit.
+    table = min(tables, key=_misfits, default=None) if _is_numbered(columns) else next(tables, None)
+    if not table:
+        label, text = [columns.label] if columns.label else _LABELS, columns.text or _TEXTS
+        raise messages.NO_HEADER.error(path=source.name, label=listed(label), text=listed(text))
+    report.add(*table.faults())
+    places = _places(table.header.cells, columns, table.header.span)
+    yield from (title.span for title in table.titles)
+    for row in filter(table.fits, table.rows):
+        yield row.span if row.cells == table.header.cells else _record(row.span, row.cells, places)
+
+
+def _as_quoted(source: Source, delimiter: str, columns: Columns) -> Table | None:
+    """Commas need quotes. Between tabs some programs write them, and others leave each `"` as text."""
+    if columns.quoting or '"' not in source.text:
+        return _headed(source, delimiter, columns.quoting or "csv", columns)
+    quoted = _headed(source, delimiter, "csv", columns)
+    literal = _headed(source, delimiter, "none", columns) if delimiter == "\t" else None
+    if not quoted or (literal and _misfits(literal) < _misfits(quoted)):
+        return literal
+    _, (label_column, *_), _ = _places(quoted.header.cells, columns, quoted.header.span)
+    doubtful = swallowing(quoted, label_column)
+    if not any(doubtful):
+        return quoted
+    if shows_quoting(quoted, doubtful):
+        suspects = doubtful.likely
+    elif literal and doubtful.likely and not _misfits(literal):
+        return literal
+    else:
+        suspects = doubtful.likely + doubtful.possible
+    faults = [messages.SWALLOWED_ROWS.at(row.span, lines=counted(row.text.count("\n") + 1, "line")) for row in suspects]
+    if faults:
+        raise QdccError(faults)
+    return quoted
+
+
+def _misfits(table: Table) -> int:
+    return len(table.faults())
+
+
+def _headed(source: Source, delimiter: str, quoting: Quoting, columns: Columns) -> Table | None:
+    """The header is the first row that names the columns."""
+    rows, broken = lines_of(source, delimiter, quoting)
+    if not _is_numbered(columns):
+        at = next((index for index, row in enumerate(rows) if is_header(row.cells, columns)), None)
+        return None if at is None else Table(delimiter, rows[:at], rows[at], rows[at + 1 :], broken)
+    if not rows or len(rows[0].cells) < max(map(int, _given(columns))):
+        return None
+    numbers = [str(number) for number in range(1, len(rows[0].cells) + 1)]
+    return Table(delimiter, [], Line(rows[0].span, numbers), rows, broken)
+
+
+def _given(columns: Columns) -> list[str]:
+    return [name for option in columns.given for name in _FIELD.findall(option) or [option]]
+
+
+def _is_numbered(columns: Columns) -> bool:
+    return bool(columns.text) and all(re.fullmatch("[1-9][0-9]{0,3}", name) for name in _given(columns))
+
+
+def _named(header: Sequence[str], names: Sequence[str]) -> list[int]:
+    wanted = {name.strip().casefold() for name in names}
+    return [index for index, name in enumerate(header) if name.strip().casefold() in wanted]
+
+
+def _numbered(header: Sequence[str]) -> list[int]:
+    """Columns such as `sent1` and `sent2`, in the order of their numbers."""
+    found = ((_NUMBERED.fullmatch(name.strip().casefold()), index) for index, name in enumerate(header))
+    return [index for _, index in sorted((int(match[1]), index) for match, index in found if match)]
+
+
+def is_header(cells: Sequence[str], columns: Columns) -> bool:
+    labels = [columns.label] if columns.label else [*_LABELS, columns.referent or "referent"]
+    has_label = _named(cells, labels) or (columns.is_story and not columns.label)
+    return bool(has_label and (_named(cells, columns.text or _usual_texts(cells, columns)) or _numbered(cells)))
+
+
+def _usual_texts(header: Sequence[str], columns: Columns) -> Sequence[str]:
+    return _STORIES if columns.is_story and not _named(header, _TEXTS) and _named(header, _STORIES) else _TEXTS
+
+
+_Places = tuple[list[int], list[int | None], list[str | int | None]]
+
+
+def _places(header: Sequence[str], columns: Columns, span: Span) -> _Places:
+    """Where the texts are, where the record's other fields are, and the words and columns that make its question."""
+
+    def place(option: str, given: str | None, usual: Sequence[str], is_needed: bool = False) -> int | None:
+        found = _named(header, wanted := [given] if given else usual)
+        if len(found) > 1:
+            raise messages.SEVERAL_COLUMNS.error(span, option=option, found=listed(header[index] for index in found))
+        if not found and (given or is_needed):
+            raise messages.NO_COLUMN.error(span, option=option, wanted=listed(wanted), known=listed(header))
+        return found[0] if found else None
+
+    texts = [place("text", name, ()) for name in columns.text] or _numbered(header)
+    referent = place("referent", columns.referent, ("referent",))
+    question: list[str | int | None] = []
+    if columns.question and len(parts := _FIELD.split(columns.question)) + columns.question.endswith("?") > 1:
+        question = [place("question", part, ()) if index % 2 else part for index, part in enumerate(parts)]
+    elif columns.is_story and (column := place("question", columns.question, ("question",))) is not None:
+        question = [column]
+    labels = ("answer",) if question and _named(header, ("answer",)) else _LABELS
+    others = [
+        place("label", columns.label, labels, referent is None and not columns.is_story),
+        place("weights", columns.weights, ()),
+        referent,
+        place("pronoun", columns.pronoun, ("pronoun",)),
+    ]
+    texts = texts or [place("text", None, _usual_texts(header, columns), True)]
+    return [index for index in texts if index is not None], others, question
+
+
+def _record(span: Span, cells: Sequence[object], places: _Places) -> Record:
+    def cell(index: int) -> object:
+        return "" if cells[index] is None else cells[index]
+
+    texts, others, question = places
+    label, weights, referent, pronoun = (None if index is None else cell(index) for index in others)
+    asked = "".join(str(cell(part) if isinstance(part, int) else part) for part in question) if question else None
+    return Record(span, tuple(map(cell, texts)), label, weights, referent, pronoun, asked)

@@ -1,0 +1,141 @@
+"""From a scene to outlines and words in pixels: all that SVG, TikZ and Matplotlib have to draw."""
+
+from collections.abc import Iterator, Sequence
+from math import dist
+from typing import NamedTuple
+
+from qdcc.views.drawing.scene import GREY, INK, PAPER, Block, Label, Line, Mark, Scene, cells, shown
+
+CELL, MARGIN = 8, 14
+ADVANCE = 0.602
+"""The width of a character, for a font size of 1."""
+
+Pixel = tuple[float, float]
+Step = tuple[Pixel, ...]
+"""One point for a straight stretch, or three for a cubic Bézier curve."""
+
+_STYLES = {  # fill and outline
+    "state": ("#fff3c9", "#8a6d1a"),
+    "effect": ("#fff3c9", "#8a6d1a"),
+    "box": ("#dcebfb", "#2f5f94"),
+    "wiring": ("#eef0f3", "#57606a"),
+    "title": ("#e2d5f5", "#6b4ba1"),
+    "frame": ("#f1ebfb", "#6b4ba1"),
+    "hole": (PAPER, "#a992d1"),
+}
+_DROPPED = "#f6f7f8", GREY
+_KAPPA = 0.5523  # makes a Bézier curve a quarter circle
+
+
+class Outline(NamedTuple):
+    start: Pixel
+    steps: tuple[Step, ...]
+    stroke: str | None
+    fill: str | None = None
+    """An outline with a fill is closed."""
+    width: float = 1.2
+    dashed: bool = False
+
+
+class Words(NamedTuple):
+    at: Pixel
+    """On the baseline."""
+    text: str
+    size: float
+    colour: str
+    centred: bool
+
+
+class Painting(NamedTuple):
+    items: tuple[Outline | Words, ...]
+    width: int
+    height: int
+
+
+def paint(scene: Scene) -> Painting:
+    """On its own sheet of paper, so that it reads the same on a dark page."""
+    width, height = scene.width * CELL + 2 * MARGIN, scene.height + 2 * MARGIN
+    items: list[Outline | Words] = [_panel(0, 0, width, height, 8, None, PAPER)]
+    for shape in scene.in_paint_order():
+        if isinstance(shape, Block):
+            items.append(_block(shape))
+        elif isinstance(shape, Line):
+            points = [_pixel(*point) for point in shape.points]
+            colour, weight = GREY if shape.dropped else shape.colour, 5 if shape.bold else 1.5
+            items.append(Outline(points[0], _flowing(points, 10), colour, None, weight, shape.dropped))
+        else:
+            items += _mark(shape) if isinstance(shape, Mark) else _label(shape)
+    return Painting(tuple(items), width, height)
+
+
+def _pixel(x: float, y: float) -> Pixel:
+    return MARGIN + CELL * x, MARGIN + y
+
+
+def _towards(a: Pixel, b: Pixel, length: float) -> Pixel:
+    share = length / dist(a, b)
+    return a[0] + share * (b[0] - a[0]), a[1] + share * (b[1] - a[1])
+
+
+def _flowing(points: Sequence[Pixel], radius: float) -> tuple[Step, ...]:
+    """Slanted stretches become S-curves, and right angles are rounded."""
+    steps: list[Step] = []
+    for a, b, c in zip(points, points[1:], [*points[2:], points[-1]], strict=False):
+        if a[0] != b[0] and a[1] != b[1]:
+            steps.append(((a[0], middle := (a[1] + b[1]) / 2), (b[0], middle), b))
+        elif a != b != c and ((a[0] == b[0] and b[1] == c[1]) or (a[1] == b[1] and b[0] == c[0])):
+            r = min(radius, dist(a, b) / 2, dist(b, c) / 2)
+            curve = _towards(b, a, r * (1 - _KAPPA)), _towards(b, c, r * (1 - _KAPPA)), _towards(b, c, r)
+            steps += [(_towards(b, a, r),), curve]
+        else:
+            steps.append((b,))
+    return tuple(steps)
+
+
+def _panel(left: float, top: float, right: float, bottom: float, r: float, stroke: str | None, fill: str) -> Outline:
+    start = (left + right) / 2, top
+    corners = [start, (right, top), (right, bottom), (left, bottom), (left, top), start]
+    return Outline(start, _flowing(corners, r) if r else tuple((corner,) for corner in corners[1:-1]), stroke, fill)
+
+
+def _block(block: Block) -> Outline:
+    (left, top), (right, bottom) = _pixel(block.left, block.top), _pixel(block.right, block.bottom)
+    fill, stroke = _DROPPED if block.dropped else _STYLES[block.role]
+    if block.role not in ("state", "effect"):
+        return _panel(left, top, right, bottom, 4, stroke, fill)._replace(dashed=block.dropped)
+    base, tip = (bottom, top) if block.role == "state" else (top, bottom)
+    shoulder = tip + (base - tip) * 0.4
+    corners = (left, shoulder), (left + 10, tip), (right - 10, tip), (right, shoulder), (right, base)
+    return Outline((left, base), tuple((corner,) for corner in corners), stroke, fill, dashed=block.dropped)
+
+
+def _circle(x: float, y: float, r: float, stroke: str, fill: str) -> Outline:
+    k = r * _KAPPA
+    quarters = ((1, 0), (0, 1), (-1, 0), (0, -1))
+    steps = tuple(
+        ((x + r * c - k * s, y + r * s + k * c), (x + k * c - r * s, y + k * s + r * c), (x - r * s, y + r * c))
+        for c, s in quarters
+    )
+    return Outline((x + r, y), steps, stroke, fill)
+
+
+def _mark(mark: Mark) -> Iterator[Outline]:
+    (x, y), colour = _pixel(mark.x, mark.y), GREY if mark.dropped else INK
+    strokes = {
+        "dot": [],
+        "plus": [(-8, 0, 8, 0), (0, -8, 0, 8)],
+        "cross": [(-5, -5, 5, 5), (-5, 5, 5, -5)],
+        "ground": [(-10, 0, 10, 0), (-6, 4, 6, 4), (-2, 8, 2, 8)],
+    }
+    if mark.kind in ("dot", "plus"):
+        yield _circle(x, y, 3.5, colour, colour) if mark.kind == "dot" else _circle(x, y, 8, colour, PAPER)
+    for x0, y0, x1, y1 in strokes[mark.kind]:
+        yield Outline((x + x0, y + y0), (((x + x1, y + y1),),), colour, width=1.5)
+
+
+def _label(label: Label) -> Iterator[Outline | Words]:
+    (x, y), size = _pixel(label.x, label.y), 11 if label.kind == "tag" else 13
+    if label.kind == "tag":
+        half = cells(label.text) * size * ADVANCE / 2 + 2
+        yield _panel(x - half, y - 7, x + half, y + 7, 0, None, PAPER)
+    yield Words((x, y + 0.33 * size), shown(label.text), size, label.colour, label.kind != "caption")

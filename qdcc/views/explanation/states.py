@@ -1,0 +1,94 @@
+"""Each noun's state, sentence by sentence, by exact tomography.
+
+A coordinate of a qubit's Bloch vector is 2p - 1, where p is the chance of passing a test along that axis. So a state
+costs three scores, each of which needs only its own light cone.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import accumulate
+from typing import NamedTuple
+
+from qdcc.exact.scores import Query, quick_chances
+from qdcc.ir.diagram import Diagram, Op, Step, Wire
+from qdcc.ir.embedding.weights import Weights
+from qdcc.ir.gates import Gate
+from qdcc.ir.spiders import ZERO
+from qdcc.ir.word import fixed_word
+from qdcc.language.check.checked import Predefined
+from qdcc.lower.diagrams import lower_task
+from qdcc.lower.program import Passage, Program, TextTask
+from qdcc.lower.sandwich import Action
+from qdcc.views.explanation.sentences import Sentence
+
+Vector = tuple[float, float, float]
+
+_AXES = fixed_word("x", (1,), Gate("h", (0,))), fixed_word("y", (1,), Gate("h", (0,)), Gate("s", (0,))), ZERO
+_CLOSING = (Predefined.CUP, Predefined.TEST, Predefined.DISCARD)
+
+
+class State(NamedTuple):
+    after: int
+    """How many sentences have been read."""
+    qubits: tuple[Vector, ...]
+    """Each qubit's own state, given that every test so far has passed. Empty if `trouble` says why."""
+    trouble: str = ""
+
+
+def histories(
+    program: Program, sentences: Sequence[Sentence], weights: Weights, step: Callable[[], None] = lambda: None
+) -> dict[str, list[State]]:
+    """Each wire's state at the start, and after each sentence that can change it. Each sentence calls `step`."""
+    found: dict[str, list[State]] = {}
+    is_open: dict[str, None] = {}
+    story: list[Action] = []
+    for after, sentence in enumerate(sentences, 1):
+        touched: dict[str, None] = {}
+        for action in sentence.actions:
+            what, names = action.what, action.wires[: 1 if action.what is Predefined.TEST else None]
+            for name in names:
+                if name not in found:
+                    found[name] = [] if what is Predefined.CAP else [*_states(program, [], action, [name], weights, 0)]
+            touched |= dict.fromkeys(names)
+            is_open |= dict.fromkeys(names)
+            for name in names if what in _CLOSING else ():
+                del is_open[name]
+            if what in (Predefined.CUP, Predefined.TEST):  # what passes a test says something of any other wire
+                touched |= is_open
+        story += sentence.actions
+        if changed := [name for name in touched if name in is_open]:
+            for name, state in zip(changed, _states(program, story, story[-1], changed, weights, after), strict=True):
+                found[name].append(state)
+        step()
+    return found
+
+
+def _states(
+    program: Program, story: Sequence[Action], near: Action, names: Sequence[str], weights: Weights, after: int
+) -> Iterator[State]:
+    # A last step on the named wires says which they are, whatever was swapped.
+    marker = Action(ZERO, tuple(names), False, near.span)
+    task = TextTask("", "scalar", None, Passage("", (), (*story, marker), None), {"": None})
+    *steps, marked = (whole := _by_qubit(lower_task(program, task)[""])).steps
+    tests = [[Step(Op.TEST, (qubit,), axis)] for qubit in marked.wires for axis in _AXES]
+    total, *chances = quick_chances([Query("", [whole.with_steps(steps + test)]) for test in [[], *tests]], weights)
+    size = 3 * program.model.qubits
+    for start in range(0, len(chances), size):
+        own = [chance for chance in chances[start : start + size] if chance is not None]
+        if total is None or len(own) < size:
+            yield State(after, (), "too entangled to work out quickly")
+        elif not total:
+            yield State(after, (), "the tests so far never pass")
+        else:
+            coordinates = iter([float(2 * chance / total - 1) for chance in own])
+            yield State(after, tuple(zip(coordinates, coordinates, coordinates, strict=True)))
+
+
+def _by_qubit(diagram: Diagram) -> Diagram:
+    """The same diagram with a wire for each qubit, so that one can be tested alone."""
+    ends = list(accumulate((wire.qubits for wire in diagram.wires), initial=0))
+    steps = []
+    for step in diagram.steps:
+        qubits = [range(ends[wire], ends[wire + 1]) for wire in step.wires]
+        groups = [tuple(qubit for own in qubits for qubit in own)] if step.word else zip(*qubits, strict=True)
+        steps += [step._replace(wires=group) for group in groups]
+    return Diagram(tuple(Wire(wire.name, 1) for wire in diagram.wires for _ in range(wire.qubits)), tuple(steps))
