@@ -8,7 +8,7 @@ import click
 from benchmarks import machine
 from benchmarks.markdown import with_section
 from benchmarks.options import Options
-from qdcc.support.options import DEFAULT_LEVEL
+from qdcc.compiler.options import DEFAULT_LEVEL
 
 # Each is a module here with `report(options: Options) -> str`, and has a pair of markers in the page.
 SECTIONS = (

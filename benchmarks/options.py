@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from qdcc.support.options import DEFAULT_LEVEL
+from qdcc.compiler.options import DEFAULT_LEVEL
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ import qdcc
 from benchmarks.counts import Counts, Score, fez_counts
 from benchmarks.process import in_new_process
 from benchmarks.workloads import Workload, following_source
-from qdcc.support.options import Target
+from qdcc.compiler.options import Target
 
 
 class ApiRun(NamedTuple):

@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from qdcc.support.notebook import Illustrated
+
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
@@ -76,3 +78,12 @@ else:
 
     def __dir__() -> list[str]:
         return __all__
+
+
+def _notebook_svg(subject: "Program | CompiledCircuit") -> str | None:
+    from qdcc.views.drawing.views import notebook_svg
+
+    return notebook_svg(subject)
+
+
+Illustrated.draw_svg = _notebook_svg

@@ -23,7 +23,7 @@ from qdcc.support.diagnostics import Message
 
 FOLDER = Path(__file__).parent / "errors"
 NAMES = sorted(path.stem for path in FOLDER.glob("*.qdc"))
-COVERED = ["syntax", "check", "lower", "files", "embedding.weights", "api.programs"]
+COVERED = ["language.syntax", "language.check", "lower", "support.files", "ir.embedding.weights", "api.programs"]
 
 
 @cache

@@ -1,6 +1,6 @@
 """Compiling a program's tasks to circuits."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 from typing import Any, Unpack, get_args
@@ -8,14 +8,17 @@ from typing import Any, Unpack, get_args
 from qdcc.api.programs import CompileOptions, ProgramLike, WeightsLike, load, require_choice, weights_for
 from qdcc.compiler.compiled import Compilation, CompiledCircuit
 from qdcc.compiler.cost import Baseline, Cost, baseline_of, cost_of
+from qdcc.compiler.devices.registry import device_for
 from qdcc.compiler.formats.names import file_stems
-from qdcc.compiler.pipeline import Pipeline, device_for
+from qdcc.compiler.options import DEFAULT_LEVEL, FeedForward, Pass, Reuse, Target
+from qdcc.compiler.pipeline import Pipeline
 from qdcc.compiler.width import TOO_WIDE
 from qdcc.ir.circuit import Circuit
 from qdcc.ir.diagram import Diagram
 from qdcc.ir.embedding.bodies import Embedding
 from qdcc.ir.embedding.weights import Weights
 from qdcc.ir.gates import Gate
+from qdcc.ir.readout import OverlapTest
 from qdcc.ir.rewrites.rewire import rewire
 from qdcc.ir.word import Word
 from qdcc.lower.diagrams import lower_task, words_of
@@ -24,15 +27,12 @@ from qdcc.lower.program import Task
 from qdcc.lower.write_out import statement_text
 from qdcc.support.diagnostics import QdccError, UsageError, counted, spelled
 from qdcc.support.keywords import checks_keywords
-from qdcc.support.options import DEFAULT_LEVEL, FeedForward, OverlapTest, Pass, Reuse, Target
 from qdcc.support.parallel.workers import ALONE, Workers
+from qdcc.support.progress import Progress
 
 _STEPS_FOR_A_JOB = 1_500  # with fewer, starting a process takes longer than it saves
 _CHUNK = 4  # neighbours are mostly answers to one question, which share cached work
 _BEFORE_ANGLES = ("write-out", "sandwich", "lower", "rewire", "cancel", "light-cone")
-
-Progress = Callable[[int, int], None]
-"""Called with the number of things done and the number in all."""
 
 
 @checks_keywords(CompileOptions)

@@ -8,7 +8,6 @@ from math import isfinite
 from numbers import Real
 from typing import Any, Literal
 
-from qdcc.api.compiling import Progress
 from qdcc.api.programs import require_choice
 from qdcc.api.running import require_share, require_shots
 from qdcc.compiler.devices.quantinuum import quantinuum_name
@@ -22,6 +21,7 @@ from qdcc.experiments.vendors.vendor import Vendor
 from qdcc.support.diagnostics import Diagnostic, Message, QdccError, UsageError, counted, listed
 from qdcc.support.files import StrPath
 from qdcc.support.keywords import checks_keywords
+from qdcc.support.progress import Progress
 
 BitOrder = Literal["qiskit", "pytket", "integer"]
 

@@ -21,9 +21,9 @@ from qdcc.lower.program import Program, Task
 from qdcc.support.diagnostics import Diagnostic, Message, QdccError, UsageError
 from qdcc.support.keywords import checks_keywords
 from qdcc.support.parallel.workers import Workers
+from qdcc.support.progress import Progress
 
 if TYPE_CHECKING:  # scoring need not load the compiler's back ends
-    from qdcc.api.compiling import Progress
     from qdcc.compiler.compiled import Compilation, CompiledCircuit
 
 TOLERANCE = 1e-8

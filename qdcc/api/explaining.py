@@ -6,7 +6,7 @@ from functools import partial
 from itertools import count
 from typing import TypeVar, Unpack
 
-from qdcc.api.compiling import Job, Progress
+from qdcc.api.compiling import Job
 from qdcc.api.drawing import one_task
 from qdcc.api.evaluating import evaluate
 from qdcc.api.programs import CompileOptions, ProgramLike, load
@@ -15,6 +15,7 @@ from qdcc.exact.results import TaskResult
 from qdcc.lower.program import Task
 from qdcc.support.diagnostics import QdccError, UsageError
 from qdcc.support.keywords import checks_keywords
+from qdcc.support.progress import Progress
 from qdcc.views.drawing.views import source_view
 from qdcc.views.explanation.findings import Explanation, Omission
 from qdcc.views.explanation.rotations import rotations_of

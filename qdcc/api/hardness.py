@@ -18,9 +18,9 @@ from qdcc.support import limits
 from qdcc.support.diagnostics import Message, QdccError, Source, UsageError
 from qdcc.support.files import StrPath, read_source
 from qdcc.support.keywords import checks_keywords
+from qdcc.support.progress import Progress
 
 if TYPE_CHECKING:
-    from qdcc.api.compiling import Progress
     from qdcc.hardness.reduction import Reduction
 
 TOLERANCE = 1e-3

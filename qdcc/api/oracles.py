@@ -3,6 +3,7 @@
 from typing import Any
 
 from qdcc.api.programs import ProgramLike, WeightsLike, load, require_choice, weights_for
+from qdcc.compiler.options import Target
 from qdcc.ir.embedding.bodies import Embedding
 from qdcc.lower.program import Program, Task
 from qdcc.oracles.choices import DEFAULT_ERROR, DEFAULT_PRECISION, Construction
@@ -10,7 +11,6 @@ from qdcc.oracles.oracle import Oracle, build, fine_enough, require_sizes
 from qdcc.oracles.problem import has_oracle, problem_of, words_in
 from qdcc.support.diagnostics import Message, UsageError, listed
 from qdcc.support.keywords import checks_keywords
-from qdcc.support.options import Target
 
 NOTHING_TO_SEARCH = Message("`{file}` has no task with an oracle", help="add a `closest` or a `question`")
 
@@ -38,7 +38,7 @@ def oracle(
     require_sizes(DEFAULT_PRECISION if precision is None else precision, max_qubits)
     hardware = None
     if target != "logical" or device is not None:
-        from qdcc.compiler.pipeline import device_for
+        from qdcc.compiler.devices.registry import device_for
 
         hardware = device_for(target, device)
     program = load(program)

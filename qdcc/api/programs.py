@@ -4,13 +4,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
 from typing import Any, TypedDict, get_args
 
+from qdcc.compiler.options import FeedForward, Reuse, Target
 from qdcc.ir.embedding.weights import Weights
+from qdcc.ir.readout import OverlapTest
 from qdcc.ir.word import Word
 from qdcc.lower.program import Program, load_program
 from qdcc.support.diagnostics import Diagnostic, Message, QdccError, Source, UsageError, listed
 from qdcc.support.files import StrPath, read_source
 from qdcc.support.keywords import checks_keywords
-from qdcc.support.options import FeedForward, OverlapTest, Reuse, Target
 
 ProgramLike = Program | StrPath
 WeightsLike = Weights | StrPath | Mapping[str, Sequence[float]]

@@ -3,7 +3,7 @@
 from numbers import Integral, Real
 from typing import Unpack
 
-from qdcc.api.compiling import Job, Progress
+from qdcc.api.compiling import Job
 from qdcc.api.programs import CompileOptions, ProgramLike
 from qdcc.compiler.compiled import Compilation, CompiledCircuit
 from qdcc.experiments.simulating.aer import AerRun
@@ -16,6 +16,7 @@ from qdcc.lower.discourses import DiscourseTask
 from qdcc.support.diagnostics import Diagnostic, QdccError, UsageError
 from qdcc.support.keywords import checks_keywords
 from qdcc.support.parallel.workers import Workers
+from qdcc.support.progress import Progress
 
 SHOTS = 1000
 DELTA = 0.05

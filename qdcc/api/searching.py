@@ -5,7 +5,6 @@ from __future__ import annotations
 import random
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -24,9 +23,7 @@ from qdcc.oracles.search.result import SearchResult, Simulator
 from qdcc.support import limits
 from qdcc.support.diagnostics import Message, UsageError
 from qdcc.support.keywords import checks_keywords
-
-if TYPE_CHECKING:
-    from qdcc.api.compiling import Progress
+from qdcc.support.progress import Progress
 
 EPSILON = 0.1
 

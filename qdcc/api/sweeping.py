@@ -1,7 +1,7 @@
 """Training one program under several models, and ranking them on validation tasks."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from itertools import islice
@@ -27,6 +27,7 @@ from qdcc.support.diagnostics import Diagnostic, QdccError, UsageError
 from qdcc.support.files import StrPath, json_bytes, read_source, require_apart, write_files
 from qdcc.support.keywords import checks_keywords
 from qdcc.support.parallel.workers import Workers
+from qdcc.support.progress import Progress
 
 
 class SearchOptions(TypedDict, total=False):
@@ -71,7 +72,7 @@ def sweep(
     resume: bool = False,
     jobs: int = 1,
     scheduler: str | None = None,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress | None = None,
     **options: Unpack[SearchOptions],
 ) -> tuple[Trial, ...]:
     """A trial for each model, such as `qubits = 2`, the best first. `options` are those of `train` for its search.

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from qdcc.api.programs import ProgramLike, WeightsLike, as_weights, load, require_choice
+from qdcc.compiler.options import Target
 from qdcc.ir.embedding.weights import Unseen, Weights
 from qdcc.learn import messages
 from qdcc.learn.checkpoint import identity_of
@@ -20,11 +21,12 @@ from qdcc.learn.schedule import Settings
 from qdcc.learn.search import Search, State
 from qdcc.lower.program import Program
 from qdcc.support.diagnostics import Diagnostic, UsageError
-from qdcc.support.files import StrPath, plot_format
+from qdcc.support.figures import plot_format
+from qdcc.support.files import StrPath
 from qdcc.support.keywords import checks_keywords
 from qdcc.support.limits import cores
-from qdcc.support.options import Target
 from qdcc.support.parallel.workers import Workers
+from qdcc.support.progress import Progress
 
 
 @checks_keywords()
@@ -58,7 +60,7 @@ def train(
     plot: StrPath | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress | None = None,
     warn: Callable[[Sequence[Diagnostic]], None] | None = None,
 ) -> Training:
     """The weights that validate best. The options are those of `qdcc train`, and only `output` makes checkpoints.
@@ -118,7 +120,7 @@ def finished(
     state: State,
     workers: Workers,
     keeper: Keeper | None = None,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress | None = None,
 ) -> State:
     """The state in which the search ends, if it goes on from this one."""
     try:

@@ -6,9 +6,10 @@ from typing import Any, get_args
 
 import click
 
+from qdcc.compiler.options import DEFAULT_LEVEL, FeedForward, Reuse, Target
 from qdcc.exact.memory import DEFAULT_MEMORY, size_text
+from qdcc.ir.readout import OverlapTest
 from qdcc.support.limits import cores
-from qdcc.support.options import DEFAULT_LEVEL, FeedForward, OverlapTest, Reuse, Target
 
 Decorator = Callable[[Any], Any]
 

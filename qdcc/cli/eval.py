@@ -8,9 +8,10 @@ import click
 import qdcc
 from qdcc.cli import arguments
 from qdcc.cli.loading import load_apart
-from qdcc.cli.output import MOST_ROWS, print_json, print_table, progress_bar
+from qdcc.cli.output import print_json, progress_bar
 from qdcc.exact.results import Results, format_of
 from qdcc.support.diagnostics import counted, printable
+from qdcc.support.tables import TERMINAL_ROWS
 
 
 @click.command()
@@ -38,6 +39,6 @@ def eval(file: Path, output: Path | None, json: bool, **options: Any) -> None:
 
 
 def print_results(results: Results) -> None:
-    print_table(*results.table(MOST_ROWS))
+    results.table(TERMINAL_ROWS).print()
     if marks := results.marks:
         print(f"Accuracy {results.accuracy:.1%}: {sum(marks):,} of {counted(len(marks), 'labelled task')}")

@@ -10,12 +10,13 @@ import click
 import qdcc
 from qdcc.cli import arguments
 from qdcc.cli.loading import load_apart
-from qdcc.cli.output import print_json, print_table, progress_bar
+from qdcc.cli.output import print_json, progress_bar
+from qdcc.compiler.options import Target
 from qdcc.lower.program import no_collection
 from qdcc.oracles.choices import REPORT, Construction, OracleFormat, file_names
 from qdcc.support.diagnostics import counted, printable
-from qdcc.support.files import plot_format
-from qdcc.support.options import Target
+from qdcc.support.figures import plot_format
+from qdcc.support.tables import Table
 
 _COLUMNS = {"toffolis": "Toffolis", "t_gates": "T gates", "rotations": "rotations", "cliffords": "Cliffords"}
 
@@ -78,7 +79,7 @@ def _summarise(report: dict[str, Any]) -> None:
 
     print(f"{printable(report['task'])}, {counted(len(report['labels']), 'label')}: {report['design']}")
     rows = [row("W", "all", report), *(row("", part, figures) for part, figures in report["parts"].items())]
-    print_table(["", "part", *_COLUMNS.values(), "qubits", "error"], [*rows, row("V", "all", report["v"])])
+    Table(["", "part", *_COLUMNS.values(), "qubits", "error"], [*rows, row("V", "all", report["v"])]).print()
     with_qram = report["toffolis_with_qram"] + report["precision"] * report["rotations"]
     print(f"W costs {counted(report['priced_toffolis'], 'Toffoli')}, with {report['precision']} for each rotation")
     print(f"If QRAM did its lookups, as the paper assumes, it would cost {with_qram:,}")

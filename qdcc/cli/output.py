@@ -4,18 +4,18 @@ import json
 import os
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any
 
 import click
 
 from qdcc.cli.progress_lines import ProgressLines
-from qdcc.support.diagnostics import Diagnostic, printable
+from qdcc.support.diagnostics import Diagnostic
 from qdcc.support.files import write_files
+from qdcc.support.progress import Progress
 
-MOST_ROWS = 12
 _PATIENCE = 0.5  # seconds before a progress bar appears
 
 
@@ -38,25 +38,8 @@ def deliver_source(source: str, output: Path | None, as_json: bool) -> None:
         click.echo(source.encode(), nl=False)  # source is UTF-8, whatever the locale
 
 
-def print_table(
-    header: Sequence[str], rows: Sequence[Sequence[str]], footer: Sequence[str] = (), file: TextIO | None = None
-) -> None:
-    """The first two columns are names, and the rest figures. Cells are shown as typed, never read as markup."""
-    from rich import box
-    from rich.console import Console
-    from rich.table import Table
-
-    table = Table(box=box.SIMPLE, show_edge=False, pad_edge=False, show_footer=bool(footer))
-    for index, title in enumerate(header):
-        table.add_column(title, footer[index] if footer else "", justify="left" if index < 2 else "right")
-    for row in rows:
-        table.add_row(*(printable(cell if len(cell) <= 40 else cell[:39] + "…") for cell in row))
-    # Wide enough that no figure is ever cut short.
-    Console(file=file, width=400, markup=False, emoji=False, highlight=False).print(table)
-
-
 @contextmanager
-def progress_bar(activity: str) -> Iterator[Callable[[int, int], None]]:
+def progress_bar(activity: str) -> Iterator[Progress]:
     """A callback that takes the amount done and the total. A long job gets a bar on a terminal, and lines elsewhere."""
     if not sys.stderr.isatty() or os.environ.get("TERM") == "dumb":
         yield ProgressLines(activity).update
@@ -68,9 +51,9 @@ def progress_bar(activity: str) -> Iterator[Callable[[int, int], None]]:
         def update(done: int, total: int) -> None:
             if not bars and time.monotonic() - start > _PATIENCE:
                 from rich.console import Console
-                from rich.progress import Progress
+                from rich.progress import Progress as Bar
 
-                bar = stack.enter_context(Progress(console=Console(stderr=True), transient=True))
+                bar = stack.enter_context(Bar(console=Console(stderr=True), transient=True))
                 bars.append((bar, bar.add_task(activity)))
             for bar, task in bars:
                 bar.update(task, completed=done, total=total)

@@ -7,9 +7,10 @@ import click
 
 import qdcc
 from qdcc.cli import arguments
-from qdcc.cli.output import complain, print_json, print_table, progress_bar
+from qdcc.cli.output import complain, print_json, progress_bar
 from qdcc.cli.train import QUALITY, quality_cells, search_options, stopping_politely
 from qdcc.support.diagnostics import printable
+from qdcc.support.tables import Table
 
 
 @click.command()
@@ -42,5 +43,5 @@ def sweep(file: Path, json: bool, **options: Any) -> None:
         else [trial.model, "failed"]
         for trial in trials
     ]
-    print_table(["model", "angles", *QUALITY], rows)
+    Table(["model", "angles", *QUALITY], rows).print()
     print(printable(f"The best is `model {{ {trials[0].model} }}`, with the weights {trials[0].file}"))

@@ -11,11 +11,12 @@ import click
 
 import qdcc
 from qdcc.cli import arguments
-from qdcc.cli.output import complain, print_json, print_table, progress_bar
+from qdcc.cli.output import complain, print_json, progress_bar
+from qdcc.compiler.options import Target
 from qdcc.ir.embedding.weights import Unseen
 from qdcc.learn.options import HOLDOUT, SHOTS, Optimiser
 from qdcc.support.diagnostics import counted, printable
-from qdcc.support.options import Target
+from qdcc.support.tables import Table
 
 if TYPE_CHECKING:
     from qdcc.learn.loss import Quality
@@ -74,7 +75,7 @@ def train(file: Path, output: Path, validate: Path | None, json: bool, **options
         ("validation", result.validation_tasks, result.validation),
     )
     rows = [[name, f"{tasks:,}", *quality_cells(quality)] for name, tasks, quality in parts if tasks]
-    print_table(["", "tasks", *QUALITY], rows)
+    Table(["", "tasks", *QUALITY], rows).print()
     print(f"Wrote the angles of {counted(len(result.weights.words), 'word')} to {printable(str(output))}")
 
 

@@ -6,30 +6,33 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from hashlib import sha256
 from pathlib import Path
+from statistics import fmean
 from typing import TYPE_CHECKING, Any, Literal
 
 from qdcc.compiler.cost import Baseline, Cost
 from qdcc.compiler.devices.device import Device
 from qdcc.compiler.formats.qasm import parameters_of, qasm2, qasm3
 from qdcc.compiler.formats.registers import Registers
+from qdcc.compiler.options import Format
 from qdcc.compiler.output_folder import MANIFEST as MANIFEST
 from qdcc.compiler.output_folder import write_folder
-from qdcc.exact.results import NOTEBOOK_ROWS, html_table
 from qdcc.ir.circuit import Circuit
 from qdcc.ir.scoring import Scoring
 from qdcc.support.diagnostics import UsageError, counted
 from qdcc.support.files import StrPath, json_bytes
-from qdcc.support.options import Format
+from qdcc.support.notebook import Illustrated
+from qdcc.support.tables import NOTEBOOK_ROWS, Table
 
 if TYPE_CHECKING:
     import pytket
     import qiskit
 
 SUFFIXES = {"qasm": "qasm", "qasm2": "qasm", "qasm3": "qasm", "pytket": "tket.json", "qpy": "qpy", "qir": "ll"}
+_FORMS = {"fidelity": ".3f", "pass chance": ".3g", "shots a pass": ",.4g"}
 
 
 @dataclass(frozen=True)
-class CompiledCircuit:
+class CompiledCircuit(Illustrated):
     """The circuit for one label of one task."""
 
     task: str
@@ -46,11 +49,6 @@ class CompiledCircuit:
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         printer.text(f"<CompiledCircuit for {self.label!r} of {self.task!r}: {self.cost}>")
-
-    def _repr_svg_(self) -> str | None:
-        from qdcc.views.drawing.views import notebook_svg
-
-        return notebook_svg(self)
 
     def qasm(self, version: Literal[2, 3] | None = None) -> str:
         """By default OpenQASM 3 for IBM and for symbolic angles, and otherwise OpenQASM 2."""
@@ -93,6 +91,23 @@ class CompiledCircuit:
 
                 return qir(self.circuit, self.device).encode()
         raise UsageError(f"there is no format `{format}`")
+
+    def figures(self, with_folded: bool) -> dict[str, float | None]:
+        """This circuit's row in a table of costs."""
+        cost = self.cost
+        return {
+            "qubits": cost.qubits,
+            "2q gates": cost.two_qubit_gates,
+            "2q depth": cost.two_qubit_depth,
+            "depth": cost.depth,
+            "HQC/1000 shots": cost.hqc(1000),
+            "fidelity": cost.fidelity,
+            "pass chance": self.pass_chance,
+            "shots a pass": 1 / self.pass_chance if self.pass_chance else None,
+            "qubits saved": self.unoptimised.qubits - cost.qubits,
+            "2q saved": self.unoptimised.two_qubit_gates - cost.two_qubit_gates,
+            "boxes folded": cost.folded if with_folded else None,
+        }
 
     def describe(self) -> dict[str, Any]:
         """This circuit's entry in the manifest."""
@@ -140,28 +155,21 @@ class Compilation:
         printer.text(f"<Compilation of {counted(len(self), 'circuit')}>")
 
     def _repr_html_(self) -> str:
-        return self.costs_html(NOTEBOOK_ROWS)
+        return self.table(NOTEBOOK_ROWS).html()
 
-    def costs_html(self, most: int) -> str:
-        """A table of the first circuits' costs, with the columns that the target has."""
-        shown = self.circuits[:most]
-        columns: dict[str, tuple[str, list[float | None]]] = {
-            "qubits": (",", [c.cost.qubits for c in shown]),
-            "2q gates": (",", [c.cost.two_qubit_gates for c in shown]),
-            "2q depth": (",", [c.cost.two_qubit_depth for c in shown]),
-            "HQC/1000 shots": (",.1f", [c.cost.hqc(1000) for c in shown]),
-            "fidelity": (".3f", [c.cost.fidelity for c in shown]),
-            "pass chance": (".3g", [c.pass_chance for c in shown]),
-            "unoptimised qubits": (",", [c.unoptimised.qubits for c in shown]),
-            "unoptimised 2q gates": (",", [c.unoptimised.two_qubit_gates for c in shown]),
-        }
-        cells = {
-            name: ["" if value is None else format(value, form) for value in values]
-            for name, (form, values) in columns.items()
-            if any(value is not None for value in values)
-        }
-        rows = [[c.task, c.label, *own] for c, *own in zip(shown, *cells.values(), strict=True)]
-        return html_table(["task", "label", *cells], rows + [[f"and {len(self) - most:,} more"]] * (len(self) > most))
+    def table(self, most: int) -> Table:
+        """What the first circuits cost, and the mean over all of them, in the columns that the target has."""
+        figures = [compiled.figures(with_folded=self.options["level"] == 3) for compiled in self.circuits]
+        titles = [title for title in figures[0] if any(own[title] is not None for own in figures)]
+        rows = [
+            [compiled.task, compiled.label, *(_cell(title, own[title]) for title in titles)]
+            for compiled, own in zip(self.circuits[:most], figures, strict=False)
+        ]
+        means = [
+            _cell(title, fmean(figure for own in figures if (figure := own[title]) is not None)) for title in titles
+        ]
+        footer = ["mean", "", *means] if len(self) > 1 else []
+        return Table(["task", "label", *titles], rows, footer).of_total(len(self))
 
     def manifest(self) -> dict[str, Any]:
         """The manifest, without the files that `write` adds to it."""
@@ -189,3 +197,9 @@ class Compilation:
             entry |= {"file": f"{compiled.stem}.{SUFFIXES[format]}", "sha256": sha256(content).hexdigest()}
             files.append((Path(folder, entry["file"]), content))
         return dict(write_folder(Path(folder), files, manifest))
+
+
+def _cell(title: str, figure: float | None) -> str:
+    if figure is None:
+        return ""
+    return str(figure) if isinstance(figure, int) else format(figure, _FORMS.get(title, ".1f"))

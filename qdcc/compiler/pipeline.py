@@ -4,11 +4,10 @@ from collections.abc import Generator, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from math import inf
-from typing import Any
 
 from qdcc.compiler.devices.device import Device
-from qdcc.compiler.devices.ibm import Lattice, ibm_device
-from qdcc.compiler.devices.quantinuum import quantinuum_device
+from qdcc.compiler.devices.lattice import Lattice
+from qdcc.compiler.options import DEFAULT_LEVEL, FeedForward, Reuse
 from qdcc.compiler.passes.chains import chains
 from qdcc.compiler.passes.channels import fit_that_pays, synthesise_channels
 from qdcc.compiler.passes.expand import expand
@@ -31,21 +30,9 @@ from qdcc.ir.rewrites.cancel import cancel
 from qdcc.ir.rewrites.light_cone import light_cone
 from qdcc.ir.rewrites.rewire import rewire
 from qdcc.support.diagnostics import QdccError, UsageError
-from qdcc.support.options import DEFAULT_LEVEL, FeedForward, Reuse, Target
 
 Stage = tuple[str, Diagram | Circuit]
 Stages = Generator[Stage, None, Circuit]
-
-
-def device_for(target: Target, device: Any = None) -> Device | None:
-    """`device` is a name, None for the target's default, or for `ibm` a Qiskit backend."""
-    if target == "ibm":
-        return ibm_device() if device is None else ibm_device(device) if isinstance(device, str) else Lattice.of(device)
-    if target == "quantinuum":
-        return quantinuum_device() if device is None else quantinuum_device(str(device))
-    if device is not None:
-        raise UsageError("the target `logical` has no devices")
-    return None
 
 
 @dataclass(frozen=True)

@@ -7,12 +7,12 @@ from math import isclose, prod
 
 from qdcc.compiler.cost import estimate
 from qdcc.compiler.devices.device import Device
+from qdcc.compiler.options import Reuse
 from qdcc.compiler.passes.allocate import allocate, least_width
 from qdcc.compiler.passes.narrow import narrow
 from qdcc.ir.circuit import Circuit
 from qdcc.ir.gates import Gate
 from qdcc.support.diagnostics import Message
-from qdcc.support.options import Reuse
 
 TOO_WIDE = Message("{what} needs {needed:,} qubits, but {limit}")
 

@@ -1,10 +1,12 @@
 """Counting the multiplications of long contractions, for a `progress` callback."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from threading import Lock
 from typing import TypeVar
+
+from qdcc.support.progress import Progress
 
 _Item = TypeVar("_Item")
 
@@ -14,7 +16,7 @@ _LEAST_REPORT = 1e7  # multiplications, so that small merges do not each pay for
 class Meter:
     """Any thread may advance it. The callback is called by one at a time."""
 
-    def __init__(self, report: Callable[[int, int], None], planned: float) -> None:
+    def __init__(self, report: Progress, planned: float) -> None:
         self._report, self._total = report, max(planned, 1)
         self._begun = self._done = self._reported = 0.0
         self._lock, self._is_stopped = Lock(), False

@@ -2,18 +2,16 @@
 
 import csv
 import io
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from html import escape
 from math import floor, inf, isclose, log10
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from qdcc.exact.rounding import ABSOLUTE_TIE, RELATIVE_TIE
-from qdcc.support.diagnostics import UsageError, printable
+from qdcc.support.diagnostics import UsageError
 from qdcc.support.files import StrPath, json_bytes, write_files
-
-NOTEBOOK_ROWS = 30
+from qdcc.support.tables import NOTEBOOK_ROWS, Table
 
 
 def tied(a: float, b: float) -> bool:
@@ -123,7 +121,7 @@ class Results:
 
     def _repr_html_(self) -> str:
         accuracy = "" if self.accuracy is None else f"<p>Accuracy {self.accuracy:.1%}</p>"
-        return html_table(*self.table(NOTEBOOK_ROWS)) + accuracy
+        return self.table(NOTEBOOK_ROWS).html() + accuracy
 
     def to_csv(self) -> str:
         """A row for each label of each task, and a blank one for a task without scores."""
@@ -140,8 +138,8 @@ class Results:
         is_csv = format_of(path) == "csv"
         write_files([(Path(path), self.to_csv().encode() if is_csv else json_bytes(self.to_json()))])
 
-    def table(self, most: int) -> tuple[list[str], list[list[str]]]:
-        """The header and the rows. Of more than `most` tasks, wrong answers are shown first."""
+    def table(self, most: int) -> Table:
+        """Of more than `most` tasks, wrong answers are shown first."""
         header = ["task", "answer", "score", "margin", *["expects"] * bool(self.marks)]
         has_parts = any(result.parts for result in self.tasks.values())
         names = list(self.tasks)
@@ -156,7 +154,7 @@ class Results:
             if has_parts:
                 rows[-1] += _passing(result.parts)
         header += ["pass chance", "shots for each that passes"] * has_parts
-        return header, rows + [[f"and {len(names) - most:,} more"]] * (len(names) > most)
+        return Table(header, rows).of_total(len(names))
 
 
 def _passing(parts: Sequence[PartResult]) -> list[str]:
@@ -174,17 +172,6 @@ def power_text(logarithm: float, digits: int) -> str:
     whole = floor(logarithm)
     mantissa, carry = f"{10 ** (logarithm - whole):.{digits - 1}e}".split("e")
     return f"{mantissa}e{whole + int(carry):+d}"
-
-
-def html_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    """Cells are shown as typed. A notebook finds no formula between dollar signs in elements of their own."""
-
-    def row(tag: str, cells: Sequence[str]) -> str:
-        texts = (escape(printable(cell)).replace("$", "<span>$</span>") for cell in cells)
-        return f"<tr>{''.join(f'<{tag}>{text}</{tag}>' for text in texts)}</tr>"
-
-    body = "\n".join(row("td", cells) for cells in rows)
-    return f'<table class="tex2jax_ignore mathjax_ignore"><thead>{row("th", header)}</thead>\n{body}</table>'
 
 
 def format_of(path: StrPath) -> str:

@@ -16,6 +16,7 @@ from qdcc.ir.diagram import Diagram
 from qdcc.ir.embedding.weights import Weights
 from qdcc.support.diagnostics import Message, QdccError
 from qdcc.support.parallel.workers import ALONE, Workers
+from qdcc.support.progress import Progress
 
 _STEPS_FOR_A_JOB = 3_000  # with fewer, starting a process takes longer than it saves
 _CHUNK = 8
@@ -50,7 +51,7 @@ def chances(
     queries: Sequence[Query],
     weights: Weights,
     memory: float,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress | None = None,
     workers: Workers = ALONE,
 ) -> list[list[Chance]]:
     """The chance that each diagram's tests pass. Raises `QdccError` if no outcome of a discourse can occur.

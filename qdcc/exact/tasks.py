@@ -1,6 +1,6 @@
 """From lowered tasks to their results: which chances each needs, and how those make its scores and its answer."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from math import fsum
 from typing import NamedTuple, Protocol, runtime_checkable
@@ -14,6 +14,7 @@ from qdcc.ir.embedding.weights import Weights
 from qdcc.ir.rewrites.rewire import rewire
 from qdcc.ir.scoring import Scoring
 from qdcc.support.parallel.workers import ALONE, Workers
+from qdcc.support.progress import Progress
 
 
 class Task(Protocol):
@@ -66,7 +67,7 @@ def results_of(
     tasks: Sequence[Lowered],
     weights: Weights,
     memory: float = DEFAULT_MEMORY,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress | None = None,
     workers: Workers = ALONE,
 ) -> Results:
     queries = [query for lowered in tasks for query in lowered.queries()]

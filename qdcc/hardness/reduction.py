@@ -4,7 +4,7 @@ Each score of the story's question is within `Reduction.error` of the circuit's 
 the sum of every approximation's distance in operator norm, which bounds the trace distance of the states.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import count
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ from qdcc.hardness.vocabulary import Vocabulary
 from qdcc.ir.embedding.matrices import I2, Matrix, X, matrix_of
 from qdcc.support import limits
 from qdcc.support.diagnostics import Message, spelled
+from qdcc.support.progress import Progress
 
 NOT_HARD = Message(
     "these words do not meet Theorem 3's conditions: {findings}", help="`qdcc hardness` gives the margins"
@@ -57,7 +58,7 @@ class _Step(NamedTuple):
 
 
 def reduction_of(
-    decision: Decision, words: Vocabulary, hardness: Hardness, error: float, progress: Callable[[int, int], None] | None
+    decision: Decision, words: Vocabulary, hardness: Hardness, error: float, progress: Progress | None
 ) -> Reduction:
     if not hardness.hard:
         findings = (c.finding for c in hardness.conditions.values() if not c.holds and c.finding != "not tested")

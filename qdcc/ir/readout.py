@@ -2,6 +2,10 @@
 
 from collections.abc import Sequence
 from enum import Enum
+from typing import Literal
+
+OverlapTest = Literal["inverse", "swap", "bell"]
+"""The circuits that read the overlap of two states."""
 
 
 class Readout(Enum):

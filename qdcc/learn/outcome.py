@@ -1,9 +1,7 @@
 """The result of training, and its learning curves."""
 
 from dataclasses import dataclass
-from io import BytesIO
 from itertools import groupby
-from pathlib import Path
 
 from qdcc.ir.embedding.weights import Weights
 from qdcc.learn.loss import Quality
@@ -11,7 +9,8 @@ from qdcc.learn.options import SHOTS
 from qdcc.learn.problem import Problem
 from qdcc.learn.search import Point, State
 from qdcc.support.diagnostics import Diagnostic
-from qdcc.support.files import StrPath, plot_format, write_files
+from qdcc.support.figures import save_figure
+from qdcc.support.files import StrPath
 
 
 @dataclass(frozen=True)
@@ -49,7 +48,6 @@ class Training:
 
     def plot(self, path: StrPath) -> None:
         """Draw each restart's curves, the chosen one in colour."""
-        format = plot_format(path)
         # A bare figure needs no display, which pyplot would look for.
         from matplotlib.figure import Figure
 
@@ -65,6 +63,4 @@ class Training:
         for panel, title in zip(panels, titles, strict=True):
             panel.set(title=title, xlabel="step")
             panel.axvline(self.chosen.step, color="C0", linestyle=":")
-        image = BytesIO()
-        figure.savefig(image, format=format)
-        write_files([(Path(path), image.getvalue())])
+        save_figure(figure, path)

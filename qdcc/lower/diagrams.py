@@ -4,13 +4,12 @@ from collections.abc import Iterable, Sequence
 
 from qdcc.ir.diagram import Diagram, Op, Step, Wire
 from qdcc.ir.gates import Gate
-from qdcc.ir.readout import Readout
+from qdcc.ir.readout import OverlapTest, Readout
 from qdcc.ir.word import Word, fixed_word
 from qdcc.language.check.checked import Predefined
 from qdcc.lower.discourses import DiscourseTask
 from qdcc.lower.program import Program, Task
 from qdcc.lower.sandwich import Action
-from qdcc.support.options import OverlapTest
 
 
 def lower_task(program: Program, task: Task, test: OverlapTest = "inverse") -> dict[str, Diagram]:

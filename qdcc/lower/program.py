@@ -24,6 +24,7 @@ from qdcc.lower.sandwich import Action, sandwich
 from qdcc.lower.write_out import write_out
 from qdcc.support import limits
 from qdcc.support.diagnostics import Diagnostic, Message, QdccError, Report, Source, Span, counted, did_you_mean, listed
+from qdcc.support.notebook import Illustrated
 
 UNKNOWN_TASK = Message("`{file}` has no task called `{name}`", help="it has {known}")
 NO_TASKS = Message("`{file}` has no tasks", help="add a `question`, `similarity`, `closest`, `scalar` or `discourse`")
@@ -58,7 +59,7 @@ Task = TextTask | DiscourseTask
 
 
 @dataclass(frozen=True)
-class Program:
+class Program(Illustrated):
     """A program without errors."""
 
     name: str
@@ -74,11 +75,6 @@ class Program:
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         """A notebook stores this beside the picture, and the full `repr` runs to megabytes."""
         printer.text(f"<Program {self.name!r} with {counted(len(self.tasks), 'task')}>")
-
-    def _repr_svg_(self) -> str | None:
-        from qdcc.views.drawing.views import notebook_svg
-
-        return notebook_svg(self)
 
     def select(self, names: Iterable[str] = ()) -> list[Task]:
         """The tasks with these names, or all tasks if there are no names."""

@@ -7,7 +7,7 @@ from typing import Any
 
 from qdcc.compiler.cost import cost_of
 from qdcc.compiler.devices.device import Device
-from qdcc.compiler.devices.ibm import Lattice
+from qdcc.compiler.devices.lattice import Lattice
 from qdcc.compiler.passes.fuse import fuse
 from qdcc.compiler.passes.synthesise import as_blocks, synthesise
 from qdcc.compiler.routing.sabre import SWAP, sabre

@@ -12,6 +12,7 @@ from qdcc.oracles.constructions import Candidate, candidates, given_state, paper
 from qdcc.oracles.problem import Problem
 from qdcc.oracles.routine import Counts, Routine
 from qdcc.support.diagnostics import Message, UsageError, counted
+from qdcc.support.progress import Progress
 
 if TYPE_CHECKING:
     from qdcc.compiler.devices.device import Device
@@ -74,7 +75,7 @@ class Oracle:
 
         return dict(zip(self.labels, scores(self.v, self.w, len(self.labels)), strict=True))
 
-    def verify(self, progress: Callable[[int, int], None] | None = None) -> float:
+    def verify(self, progress: Progress | None = None) -> float:
         """Simulate every index. Returns the largest error, and raises `QdccError` if it is above `error`."""
         from qdcc.oracles.verifying import verify
 

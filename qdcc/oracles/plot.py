@@ -3,19 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from io import BytesIO
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from qdcc.support.files import StrPath, plot_format, write_files
+from qdcc.support.figures import save_figure
+from qdcc.support.files import StrPath
 
 if TYPE_CHECKING:
     from qdcc.oracles.oracle import Point
 
 
 def plot(path: StrPath, frontier: Sequence[Point], paper: Point, chosen: Point, precision: int) -> None:
-    format = plot_format(path)
-    from matplotlib import rc_context
     from matplotlib.figure import Figure
     from matplotlib.ticker import LogLocator, NullFormatter, StrMethodFormatter
 
@@ -37,8 +34,4 @@ def plot(path: StrPath, frontier: Sequence[Point], paper: Point, chosen: Point, 
         axis.set_minor_formatter(NullFormatter())
     left.set(ylabel=f"Toffolis, with {precision} for each rotation")
     right.legend()
-    picture = BytesIO()
-    undated = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}.get(format)
-    with rc_context({"svg.hashsalt": "qdcc"}):  # so that the same oracle gives the same file
-        figure.savefig(picture, format=format, dpi=150, metadata=undated)
-    write_files([(Path(path), picture.getvalue())])
+    save_figure(figure, path)

@@ -1,6 +1,6 @@
 """Checking V and W against the texts, with the sparse simulator."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from math import sqrt
 
 from qdcc.oracles.constructions import qubits_of
@@ -8,6 +8,7 @@ from qdcc.oracles.problem import Problem
 from qdcc.oracles.routine import Routine
 from qdcc.oracles.simulator import FAULTY, simulate
 from qdcc.oracles.states import overlap, state_of
+from qdcc.support.progress import Progress
 
 NOISE = 1e-6
 """A distance is the root of a difference from 1, so it has only half of a float's digits. One below this is 0."""
@@ -19,9 +20,7 @@ def scores(v: Routine, w: Routine, texts: int) -> Iterator[float]:
         yield overlap(state, w.named["compared"], given, v.named["compared"])
 
 
-def verify(
-    problem: Problem, v: Routine, w: Routine, bound: float, progress: Callable[[int, int], None] | None
-) -> float:
+def verify(problem: Problem, v: Routine, w: Routine, bound: float, progress: Progress | None) -> float:
     """For a `closest`, the largest distance between states, up to phase. For a `question`, between scores."""
     is_question, largest = problem.arguments is not None, 0.0
     if not is_question and (gap := _given_gap(problem, v)) > NOISE:

@@ -10,7 +10,7 @@ from stat import S_ISREG
 from typing import Any
 
 from qdcc.support import limits
-from qdcc.support.diagnostics import Message, QdccError, Source, Span, UsageError, listed
+from qdcc.support.diagnostics import Message, QdccError, Source, Span, UsageError
 
 UNREADABLE = Message("cannot read `{path}`: {cause}")
 NOT_UTF8 = Message(
@@ -21,7 +21,6 @@ NOT_UTF8 = Message(
 NOT_JSON = Message("this is not JSON: {cause}")
 UNWRITABLE = Message("cannot write `{path}`: {cause}")
 
-_PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 _JOB_RECORD = b'{\n "qdcc_jobs"'  # how one starts; it cannot be made again without paying again
 
 StrPath = str | os.PathLike[str]
@@ -61,13 +60,6 @@ def read_json(path: StrPath, named_at: Span | None = None) -> Any:
 
 def json_bytes(document: object) -> bytes:
     return (json.dumps(document, indent=1, ensure_ascii=False) + "\n").encode()
-
-
-def plot_format(path: StrPath) -> str:
-    """The format that a plot's name asks for."""
-    if (suffix := Path(path).suffix.lower()) not in _PLOT_SUFFIXES:
-        raise UsageError(f"the name of a plot must end in one of {listed(_PLOT_SUFFIXES)}")
-    return suffix[1:]
 
 
 def require_apart(output: StrPath | None, inputs: Iterable[StrPath | None]) -> None:

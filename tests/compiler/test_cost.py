@@ -5,7 +5,8 @@ import qdcc
 from qdcc.api.compiling import Job
 from qdcc.compiler.cost import cost_of
 from qdcc.compiler.devices.calibration import Calibration
-from qdcc.compiler.devices.ibm import Lattice, ibm_device
+from qdcc.compiler.devices.ibm import ibm_device
+from qdcc.compiler.devices.lattice import Lattice
 from qdcc.compiler.devices.quantinuum import quantinuum_device
 from qdcc.compiler.pipeline import Pipeline
 from qdcc.ir.circuit import Circuit

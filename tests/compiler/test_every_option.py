@@ -10,9 +10,10 @@ from hypothesis import strategies as st
 
 import qdcc
 from qdcc.api.programs import CompileOptions
+from qdcc.compiler.options import FeedForward, Reuse
 from qdcc.compiler.width import TOO_WIDE
 from qdcc.ir.gates import Affine
-from qdcc.support.options import FeedForward, OverlapTest, Reuse
+from qdcc.ir.readout import OverlapTest
 from tests.helpers import any_examples, assert_scores
 from tests.reference.strategies import discourses, stories
 

@@ -1,6 +1,7 @@
 import pytest
 
-from qdcc import QdccError, files, limits
+from qdcc import QdccError
+from qdcc.support import files, limits
 
 
 @pytest.mark.parametrize("end", [b"\n", b"\r\n", b"\r"])

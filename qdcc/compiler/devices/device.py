@@ -2,9 +2,9 @@
 
 from abc import ABC, abstractmethod
 
+from qdcc.compiler.options import Format, Target
 from qdcc.ir.circuit import Circuit
 from qdcc.ir.gates import Entangler, Gate
-from qdcc.support.options import Format, Target
 
 
 class Device(ABC):

@@ -6,12 +6,12 @@ from math import pi
 
 from qdcc.compiler.devices.calibration import snapshot_name, snapshots
 from qdcc.compiler.devices.device import Device
+from qdcc.compiler.options import Format
 from qdcc.compiler.passes.rebase import rebase
 from qdcc.compiler.synthesis.one_qubit import wrapped
 from qdcc.ir.circuit import Circuit
 from qdcc.ir.gates import Gate
 from qdcc.support.diagnostics import UsageError, listed
-from qdcc.support.options import Format
 
 HQC_PER_JOB = 5
 MOST_SHOTS = 10_000

@@ -6,7 +6,7 @@ from math import exp, sqrt
 import numpy as np
 
 from qdcc.compiler.devices.device import Device
-from qdcc.compiler.devices.ibm import Lattice
+from qdcc.compiler.devices.lattice import Lattice
 from qdcc.ir.circuit import Circuit
 from qdcc.ir.embedding.matrices import I2, Matrix, X, Z, kron, matrix_of
 from qdcc.ir.gates import Gate

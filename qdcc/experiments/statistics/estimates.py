@@ -11,6 +11,7 @@ from qdcc.experiments.statistics.acceptance import LEAST_ACCEPTED, score_bounds,
 from qdcc.experiments.statistics.intervals import MOST_SIMULATED, Tally
 from qdcc.ir.scoring import Scoring
 from qdcc.support.diagnostics import Diagnostic, Message, counted, listed
+from qdcc.support.tables import Table
 
 TOO_FEW = Message(
     "too few shots were accepted to score {tasks}",
@@ -121,9 +122,10 @@ class Estimates(Results):
             document |= {"unsimulated": list(self.unsimulated), "accuracy_of_simulated": self.simulated.accuracy}
         return {**document, "confidence": self.confidence, **chosen_by}
 
-    def table(self, most: int) -> tuple[list[str], list[list[str]]]:
+    def table(self, most: int) -> Table:
         """The table of exact results, with each answer's interval, and its shots or the least passing part's."""
-        header, rows = self.simulated.table(most)
+        exact = self.simulated.table(most)
+        header, rows = list(exact.header), [list(row) for row in exact.rows]
         paper = self.guarantee.paper_shots if self.guarantee else {}
         header += [f"{100 * self.confidence:g}% interval", "shots"]
         header += [*["accepted"] * bool(self.scorings), *["paper's shots"] * bool(paper), ""]
@@ -138,7 +140,7 @@ class Estimates(Results):
             row += ["too few accepted"] if task in self.shortfalls else ["too close to call"] * self.too_close[task]
         if self.unsimulated:
             rows.append([f"and {len(self.unsimulated):,} not simulated"])
-        return header, rows
+        return Table(header, rows)
 
 
 def estimates_of(

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from qdcc.compiler.cost import estimate
-from qdcc.compiler.devices.ibm import Lattice
+from qdcc.compiler.devices.lattice import Lattice
 from qdcc.experiments.records.folder import Entry, Folder
 from qdcc.experiments.records.ledger import DeviceJob
 from qdcc.experiments.vendors.ibm_instances import backend_in, instance_of

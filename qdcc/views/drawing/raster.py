@@ -1,10 +1,10 @@
 """PNG and PDF, through Matplotlib."""
 
-import io
 from math import sqrt
 from typing import Literal
 
 from qdcc.support import limits
+from qdcc.support.figures import figure_bytes
 from qdcc.views.drawing import room
 from qdcc.views.drawing.fonts import families_for
 from qdcc.views.drawing.paint import Outline, Painting, Words
@@ -47,6 +47,4 @@ def rendered(painting: Painting, format: Literal["png", "pdf"]) -> bytes:
                 font = {"fontfamily": families, "fontsize": item.size, "ha": "center" if item.centred else "left"}
                 text = Text(*item.at, item.text, color=item.colour, parse_math=False)
                 figure.add_artist(text).update({"transform": place, "zorder": order, **font})
-        undated = {"CreationDate": None} if format == "pdf" else {}
-        figure.savefig(buffer := io.BytesIO(), format=format, dpi=72 * scale, metadata=undated)
-    return buffer.getvalue()
+        return figure_bytes(figure, format, dpi=72 * scale)

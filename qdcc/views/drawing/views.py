@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from qdcc.compiler.compiled import CompiledCircuit
+from qdcc.ir.readout import OverlapTest
 from qdcc.language.check.checked import CheckedDiscourse, Text
 from qdcc.lower.diagrams import lower_task
 from qdcc.lower.discourses import DiscourseTask
@@ -10,7 +11,6 @@ from qdcc.lower.program import Passage, Program, Task, TextTask
 from qdcc.lower.sandwich import sandwich
 from qdcc.lower.write_out import write_out
 from qdcc.support.diagnostics import QdccError, Report
-from qdcc.support.options import OverlapTest
 from qdcc.views.drawing import gates, room, strings, texts
 from qdcc.views.drawing.nodes import of_diagram, of_passage
 from qdcc.views.drawing.picture import Picture

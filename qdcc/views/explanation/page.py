@@ -5,6 +5,7 @@ from html import escape
 from math import degrees, hypot
 
 from qdcc.support.diagnostics import counted
+from qdcc.support.tables import html_row, html_table
 from qdcc.views.drawing.scene import shown
 from qdcc.views.explanation import spheres
 from qdcc.views.explanation.findings import Explanation, Omission
@@ -52,15 +53,8 @@ def _note(html: str) -> str:
     return f'<p class="note">{html}</p>\n'
 
 
-def _row(cells: Iterable[str], is_flagged: bool = False) -> str:
-    return (
-        ('<tr class="decides">' if is_flagged else "<tr>") + "".join(f"<td>{cell}</td>" for cell in cells) + "</tr>\n"
-    )
-
-
 def _table(header: Sequence[str], rows: Iterable[str]) -> str:
-    head = "".join(f"<th>{title}</th>" for title in header)
-    return f'<div class="scroll"><table>\n<thead><tr>{head}</tr></thead>\n{"".join(rows)}</table></div>\n'
+    return f'<div class="scroll">{html_table(header, rows)}</div>\n'
 
 
 def _bar(share: float, is_signed: bool = False) -> str:
@@ -81,7 +75,7 @@ def _answer(found: Explanation) -> Iterator[str]:
         yield f"<p>The answer is <strong>{_word(result.answer)}</strong>, {lead}.{verdict[result.correct]}</p>\n"
     best = max(result.scores.values()) or 1.0
     rows = (
-        _row([_word(label), result.score_text(label, ".6g"), _bar(score / best)])
+        html_row([_word(label), result.score_text(label, ".6g"), _bar(score / best)])
         for label, score in result.scores.items()
     )
     yield _table(["label", "exact score", ""], rows)
@@ -90,7 +84,9 @@ def _answer(found: Explanation) -> Iterator[str]:
         yield _table(
             ["part", "weight", "pass chance", "outcomes"],
             (
-                _row([_word(part.name), "" if part.weight is None else f"{part.weight:.3g}", part.pass_text(), figures])
+                html_row(
+                    [_word(part.name), "" if part.weight is None else f"{part.weight:.3g}", part.pass_text(), figures]
+                )
                 for part in result.parts
                 for figures in [", ".join(f"{outcome:.3g}" for outcome in part.outcomes)]
             ),
@@ -140,7 +136,7 @@ def _sentences(found: Explanation) -> Iterator[str]:
             if is_idle and found.result.log10_scores and not any(found.result.scores.values()):
                 effect = ["below 1e-300", ""]
             outcome = [f"<strong>{without}</strong>" if sentence.decides else without, *effect]
-        rows.append(_row([str(number), _quoted(sentence), *outcome], sentence.decides))
+        rows.append(html_row([str(number), _quoted(sentence), *outcome], "decides" if sentence.decides else ""))
     yield _table(["", "sentence", f"{'answer' if has_rivals else 'score'} without it", "effect", ""], rows)
 
 
@@ -188,4 +184,4 @@ def _cost(found: Explanation) -> Iterator[str]:
         return
     options = found.compilation.options
     yield _note(f"For {_text(str(options['device'] or options['target']))} at -O{options['level']}.")
-    yield f'<div class="scroll">{found.compilation.costs_html(len(found.compilation))}</div>\n'
+    yield f'<div class="scroll">{found.compilation.table(len(found.compilation)).html()}</div>\n'

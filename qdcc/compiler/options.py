@@ -3,7 +3,6 @@
 from typing import Literal
 
 Target = Literal["quantinuum", "ibm", "logical"]
-OverlapTest = Literal["inverse", "swap", "bell"]
 Reuse = Literal["auto", "narrowest", "off"]
 FeedForward = Literal["auto", "on", "off"]
 Format = Literal["qasm", "qasm2", "qasm3", "pytket", "qpy", "qir"]
