@@ -12,8 +12,8 @@ import qdcc
 from qdcc.api.compiling import Job
 from qdcc.cli.main import main
 from qdcc.ir.gates import flatten
-from tests.reference import gates, simulate
-from tests.reference.strategies import examples
+from qdcc.testing.reference import gates, simulate
+from qdcc.testing.strategies import examples
 
 ROOT = Path(__file__).parent.parent
 SHARED = ROOT.parent / "shared"

@@ -24,7 +24,7 @@ from benchmarks.workloads import (
     written,
 )
 from qdcc.ir.gates import Gate
-from tests.reference import readers
+from tests import read_back
 
 GENERATORS: dict[str, Callable[[int], str]] = {
     "babi": lambda seed: babi_source(7, seed),
@@ -60,7 +60,7 @@ def test_a_peer_gives_the_same_score(tiny: Workload, peer: str, target: str) -> 
     ours = qdcc.compile(tiny.path, target="logical", **tiny.weight_options())["q0", "yes"]
     # Qiskit writes `rzz` as if qelib1.inc had it, and its own strict reader knows better.
     text = text.replace("qreg", "gate rzz(t) a,b { cx a,b; rz(t) b; cx a,b; }\nqreg", "qelib1.inc" in text)
-    assert readers.score(text) == pytest.approx(readers.score(ours.qasm()), abs=1e-8)
+    assert read_back.score(text) == pytest.approx(read_back.score(ours.qasm()), abs=1e-8)
     assert compiler.count(circuit).two_qubit_gates > 0
 
 

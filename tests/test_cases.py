@@ -6,7 +6,7 @@ import pytest
 
 import qdcc
 from tests.helpers import SHARED, THOROUGH, close, needs_shared, outcomes_of, score_of, shared_json
-from tests.reference.readers import from_qiskit, read, score
+from tests.read_back import from_qiskit, read, score
 
 CASES = ["fixed_gates", "keywords", *(f"text{number:02}" for number in range(28))]
 TARGETS = ["quantinuum", "ibm", "logical"]

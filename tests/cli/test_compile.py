@@ -7,7 +7,7 @@ import pytest
 
 import qdcc
 from tests.helpers import close, run_command
-from tests.reference.readers import score
+from tests.read_back import score
 
 STORY = """
     circuit tilt(q) { ry(?, q[0]) }

@@ -14,8 +14,8 @@ from qdcc.compiler.options import FeedForward, Reuse
 from qdcc.compiler.width import TOO_WIDE
 from qdcc.ir.gates import Affine
 from qdcc.ir.readout import OverlapTest
+from qdcc.testing.strategies import discourses, stories
 from tests.helpers import any_examples, assert_scores
-from tests.reference.strategies import discourses, stories
 
 DEVICES = {
     "quantinuum": [None, "H2-1", "Helios"],

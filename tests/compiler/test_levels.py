@@ -10,7 +10,7 @@ from qiskit_ibm_runtime.utils.validations import validate_isa_circuits
 
 import qdcc
 from tests.helpers import close, score_of
-from tests.reference.readers import score
+from tests.read_back import score
 
 
 def story(seed, nouns=9, sentences=16):

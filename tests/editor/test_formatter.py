@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 import qdcc
 from qdcc.language.syntax.parser import parse
 from qdcc.support.diagnostics import Report, Source, Span
+from qdcc.testing.strategies import examples
 from tests.helpers import ROOT, SHARED, needs_shared, run_command
-from tests.reference.strategies import examples
 
 EVERYTHING = (Path(__file__).parent / "everything.qdc").read_text("utf-8")
 TOKEN = re.compile(r'#.*|"[^"\n]*"|\d[\d.]*e\d|\d+\.\d+|\.\.|[=!<>]=|//|[\w\u0900-\u097f]+|\S')

@@ -10,8 +10,8 @@ from pygments.token import Token
 from qdcc.editor.builtins import BUILTINS
 from qdcc.editor.highlighting import QdcLexer
 from qdcc.language.check.wiring import DEFINITIONS
+from qdcc.testing.strategies import examples
 from tests.helpers import ROOT
-from tests.reference.strategies import examples
 
 EVERYTHING = (Path(__file__).parent / "everything.qdc").read_text("utf-8").replace("  else(q)", "")
 PARSER = Lark((ROOT / "grammar" / "qdc.lark").read_text("utf-8"), parser="lalr", keep_all_tokens=True)

@@ -8,9 +8,9 @@ import qdcc
 from qdcc.hardness.decision import decision_of
 from qdcc.hardness.qasm import read_qasm
 from qdcc.support.diagnostics import Source
+from qdcc.testing.reference import simulate
 from tests.hardness.support import scores_of
 from tests.helpers import close, reference_matrix, run_command
-from tests.reference import simulate
 
 TWO = 'OPENQASM 2.0; include "qelib1.inc"; qreg q[3]; creg c[2]; creg d[1];'
 THREE = 'OPENQASM 3; include "stdgates.inc"; qubit[3] q; bit[2] c; bit[1] d;'

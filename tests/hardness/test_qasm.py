@@ -7,9 +7,9 @@ from qiskit.quantum_info import Operator
 import qdcc
 from qdcc.hardness.qasm import read_qasm
 from qdcc.support.diagnostics import Source
+from qdcc.testing.reference import gates
 from tests.hardness.support import gap, random_circuit, seeds
 from tests.helpers import reference_unitary
-from tests.reference import gates
 
 TWO, THREE = 'OPENQASM 2.0;\ninclude "qelib1.inc";\n', 'OPENQASM 3;\ninclude "stdgates.inc";\n'
 HQS = 'OPENQASM 2.0;\ninclude "hqslib1.inc";\n'

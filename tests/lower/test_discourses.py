@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import qdcc
+from qdcc.testing.reference import gates
 from tests.helpers import close
-from tests.reference import gates
 
 WORDS = r"""
     use std.english

@@ -6,9 +6,9 @@ from hypothesis import given, settings
 import qdcc
 from qdcc.ir.word import Word
 from qdcc.lower import messages
-from tests.reference import program as data
-from tests.reference import sandwich
-from tests.reference.strategies import examples
+from qdcc.testing.reference import program as data
+from qdcc.testing.reference import sandwich
+from qdcc.testing.strategies import examples
 
 WORDS = "noun A, B, C  box hums(a), sees(a, b)  frame f(x), both(x, y)\n"
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from tests.reference import readers
-from tests.reference.simulate import Gate, Measure
+from qdcc.testing.reference.simulate import Gate, Measure
+from tests import read_back
 
 
 class Sparse:
@@ -83,7 +83,7 @@ def run_pytket(circuits, names, tensor, seed=0):
     }
     state = Sparse(qubits, amplitudes, seed)
     for circuit in circuits:
-        state.run(readers.from_pytket(circuit))
+        state.run(read_back.from_pytket(circuit))
     return state.tensor(*registers)
 
 

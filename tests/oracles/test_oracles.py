@@ -14,10 +14,10 @@ from qdcc.oracles.constructions import candidates, paper_candidate
 from qdcc.oracles.routine import Bank, Block, Fixup
 from qdcc.oracles.simulator import simulate
 from qdcc.oracles.verifying import scores, verify
+from qdcc.testing.reference import meaning
+from qdcc.testing.reference.program import Call, Closest, Question
+from qdcc.testing.reference.sandwich import flatten
 from tests.helpers import SHARED, THOROUGH, any_examples, close, needs_shared, shared_json
-from tests.reference import meaning
-from tests.reference.program import Call, Closest, Question
-from tests.reference.sandwich import flatten
 
 FINE = 24
 

@@ -17,9 +17,9 @@ from qdcc.oracles.rotations import multiplexed_rotation
 from qdcc.oracles.routine import Block, Routine
 from qdcc.oracles.simulator import simulate
 from qdcc.oracles.writing import text_of
+from tests import read_back
 from tests.helpers import ROOT, close, run_command
 from tests.oracles.sparse import Sparse, assert_parallel
-from tests.reference import readers
 
 EXAMPLE = ROOT / "examples" / "closest.qdc"
 ANGLES = ("--random-weights", "1")
@@ -55,7 +55,7 @@ def test_qasm_prepares_the_simulators_states_whatever_is_measured(kind):
     texts = 3 if kind == "paper" else 27 if kind == "select-swap" else 11
     size = (3, 4, 5) if "decoded" in kind else (2, 3, 5)
     w = next(w for design, w in designs(texts, *size, precision=3) if kind in design.name)
-    operations = readers.read("".join(text_of(w)))
+    operations = read_back.read("".join(text_of(w)))
     first, second = (prepared(operations, w, texts, seed) for seed in (0, 1))
     assert_parallel(first, second)
     assert_prepares(first, w, texts)
@@ -92,7 +92,7 @@ def test_the_formats_agree():
     w = next(w for design, w in designs(11, 2, 3, 4, precision=2) if "rows" in design.name)
     circuit = pytket.Circuit.from_dict(json.loads("".join(text_of(w, "pytket"))))
     assert circuit == w.to_pytket()
-    for operations in (readers.from_pytket(circuit), readers.read("".join(text_of(w, "qasm3")))):
+    for operations in (read_back.from_pytket(circuit), read_back.read("".join(text_of(w, "qasm3")))):
         assert_prepares(prepared(operations, w, 11), w, 11)
 
 
@@ -100,7 +100,7 @@ def test_a_unitary_oracle_has_an_inverse():
     w = qdcc.oracle(EXAMPLE, random_weights=1, construction="narrowest", unitary=True).w
     circuit = w.to_pytket()
     circuit.append(circuit.dagger())
-    assert_parallel(prepared(readers.from_pytket(circuit), w, 4), np.outer(np.ones(4), np.eye(8)[0]))
+    assert_parallel(prepared(read_back.from_pytket(circuit), w, 4), np.outer(np.ones(4), np.eye(8)[0]))
 
 
 @pytest.mark.parametrize("target", ["quantinuum", "ibm"])
@@ -108,12 +108,12 @@ def test_a_device_prepares_the_same_states(target, tmp_path):
     oracle = qdcc.oracle(qdcc.loads(corpus_source(4, 3, 4, 5, 1)), random_weights=1, target=target)
     device = oracle.write(tmp_path)["device"]
     text = (tmp_path / "W.qasm").read_text()
-    operations = readers.read(text)
+    operations = read_back.read(text)
     assert sum(len(op.qubits) == 2 for op in operations) == device["two_qubit_gates"]
     before, after = ([named(operations, site) for site in device[end]] for end in ("sites_before", "sites_after"))
     rows = prepared(operations, oracle.w, 4, before=before, after=after)
     assert_prepares(rows, oracle.w, 4)
-    assert_parallel(rows, prepared(readers.from_pytket(oracle.w.to_pytket()), oracle.w, 4))
+    assert_parallel(rows, prepared(read_back.from_pytket(oracle.w.to_pytket()), oracle.w, 4))
 
 
 def test_the_command_reports_verifies_writes_and_plots(tmp_path, capsys):
@@ -127,9 +127,9 @@ def test_the_command_reports_verifies_writes_and_plots(tmp_path, capsys):
         assert report[name] == sum(part[name] for part in report["parts"].values()) > 0
     assert sorted(path.name for path in tmp_path.iterdir()) == ["V.qasm", "W.qasm", "cost.svg", "oracle.json"]
 
-    v = Sparse(range(3), {(): 1}).run(readers.read((tmp_path / "V.qasm").read_text()))
+    v = Sparse(range(3), {(): 1}).run(read_back.read((tmp_path / "V.qasm").read_text()))
     w = qdcc.oracle(EXAMPLE, random_weights=1, construction="narrowest").w
-    rows = 2 * prepared(readers.read("".join(text_of(w))), w, 4)
+    rows = 2 * prepared(read_back.read("".join(text_of(w))), w, 4)
     found = abs(rows.conj() @ v.tensor(report["v"]["registers"]["compared"][::-1])) ** 2
     assert found.tolist() == close(list(qdcc.evaluate(EXAMPLE, random_weights=1)["nearest"].scores.values()))
 

@@ -14,7 +14,7 @@ from qdcc.compiler.devices.calibration import of_backend, of_snapshot, snapshot_
 from qdcc.compiler.devices.ibm import ibm_device
 from qdcc.compiler.devices.quantinuum import quantinuum_device
 from tests.helpers import THOROUGH, close, score_of
-from tests.reference.readers import score
+from tests.read_back import score
 
 PROGRAM = qdcc.loads("""
     model { ansatz = sim4(layers = 1) }

@@ -15,7 +15,7 @@ from qdcc.compiler.formats.qasm import qasm2
 from qdcc.ir.circuit import Circuit, angle_text
 from qdcc.ir.gates import SIGNATURES, Gate
 from tests.helpers import close, score_of
-from tests.reference.readers import from_pytket, from_qiskit, score
+from tests.read_back import from_pytket, from_qiskit, score
 
 
 def call(name):

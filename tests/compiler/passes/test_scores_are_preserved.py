@@ -27,8 +27,8 @@ from qdcc.compiler.synthesis.templates import Hardware
 from qdcc.ir.rewrites.cancel import cancel
 from qdcc.ir.rewrites.light_cone import light_cone
 from qdcc.ir.rewrites.rewire import rewire
+from qdcc.testing.strategies import discourses, examples, stories
 from tests.helpers import any_examples, assert_scores, job_of, overlap_tests
-from tests.reference.strategies import discourses, examples, stories
 
 PROGRAMS = st.one_of(any_examples, stories(), discourses())
 FIRINGS = 4 * settings().max_examples // 3  # the examples in which each pass must have done its work

@@ -4,7 +4,7 @@ import pytest
 
 import qdcc
 from qdcc.ir.gates import Affine
-from tests.reference import gates
+from qdcc.testing.reference import gates
 
 
 @pytest.mark.parametrize("name", gates.ANSATZES)

@@ -8,9 +8,9 @@ import pytest
 import qdcc
 from qdcc.api.proving import prove
 from qdcc.language.sllm.formulas import Bang, wires_of
+from qdcc.testing.reference import gates
 from tests.helpers import close
 from tests.language.sllm import naive
-from tests.reference import gates
 
 TYPES = {
     "Mira": "!@n",

@@ -6,7 +6,7 @@ from itertools import count
 
 import numpy as np
 
-from tests.reference import gates
+from qdcc.testing.reference import gates
 
 
 def wires_of(ty):

@@ -13,13 +13,13 @@ import qdcc
 from qdcc.ir.diagram import Op
 from qdcc.ir.rewrites.light_cone import light_cone
 from qdcc.lower.diagrams import lower_task
+from qdcc.testing.reference import sandwich
+from qdcc.testing.reference.program import Question
+from qdcc.testing.strategies import examples
 from qdcc.views.drawing.nodes import of_passage
 from qdcc.views.drawing.paint import CELL, MARGIN, paint
 from qdcc.views.drawing.scene import Block, Label, Line, Scene
 from tests.helpers import SHARED, needs_shared
-from tests.reference import sandwich
-from tests.reference.program import Question
-from tests.reference.strategies import examples
 from tests.views.drawing.samples import LEXICON, discourses, stories
 
 T = np.linspace(0, 1, 9)[:, None]

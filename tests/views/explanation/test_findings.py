@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 
 import qdcc
 from qdcc.support import limits
+from qdcc.testing.reference import gates, meaning, sandwich
+from qdcc.testing.reference.program import Question, Scalar
+from qdcc.testing.strategies import examples
 from tests.helpers import ROOT, close, run_command
-from tests.reference import gates, meaning, sandwich
-from tests.reference.program import Question, Scalar
-from tests.reference.strategies import examples
 from tests.views.drawing.samples import LEXICON
 
 FOLLOWING = ROOT / "examples/following.qdc"

@@ -5,8 +5,8 @@ from itertools import count
 
 import numpy as np
 
-from tests.reference import gates
-from tests.reference.circuits import Custom, Standard, angle_count
+from qdcc.testing.reference import gates
+from qdcc.testing.reference.ansatzes import Custom, Standard, angle_count
 
 TYPES = {"noun": "!@n", "adjective": "n/n", "intransitive": r"n\s", "transitive": r"n\s/n"}
 WIRES = {"noun": ["n"], "adjective": ["n", "n.l"], "intransitive": ["n.r", "s"], "transitive": ["n.r", "s", "n.l"]}

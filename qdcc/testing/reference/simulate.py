@@ -11,7 +11,7 @@ from itertools import count
 import numpy as np
 import opt_einsum
 
-from tests.reference.operations import Gate, Measure, Reset, simplified
+from qdcc.testing.reference.operations import Gate, Measure, Reset, simplified
 
 __all__ = ["Gate", "Measure", "Reset", "distribution", "zeros"]
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from tests.reference.circuits import Custom, Standard
+from qdcc.testing.reference.ansatzes import Custom, Standard
 
 
 @dataclass(frozen=True)

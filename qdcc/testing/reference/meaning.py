@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from tests.reference import gates
-from tests.reference.circuits import angle_count
-from tests.reference.program import Call, Closest, Question, Scalar, Similarity
-from tests.reference.sandwich import Word, flatten
+from qdcc.testing.reference import gates
+from qdcc.testing.reference.ansatzes import angle_count
+from qdcc.testing.reference.program import Call, Closest, Question, Scalar, Similarity
+from qdcc.testing.reference.sandwich import Word, flatten
 
 
 def scores(program, angles):

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from tests.reference.gates import SWAP, apply
+from qdcc.testing.reference.gates import SWAP, apply
 
 
 @dataclass(frozen=True, eq=False)

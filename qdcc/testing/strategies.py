@@ -7,11 +7,11 @@ from math import pi
 from hypothesis import assume
 from hypothesis import strategies as st
 
-from tests.reference.circuits import CLIFFORDS, OTHERS, Standard
-from tests.reference.discourses import Discourse, Phrase, amplitudes, source
-from tests.reference.gates import ANSATZES
-from tests.reference.meaning import evaluate
-from tests.reference.program import (
+from qdcc.testing.reference.ansatzes import CLIFFORDS, OTHERS, Standard
+from qdcc.testing.reference.discourses import Discourse, Phrase, amplitudes, source
+from qdcc.testing.reference.gates import ANSATZES
+from qdcc.testing.reference.meaning import evaluate
+from qdcc.testing.reference.program import (
     Box,
     Call,
     Closest,
@@ -24,7 +24,7 @@ from tests.reference.program import (
     Text,
     declarations,
 )
-from tests.reference.sandwich import write_out
+from qdcc.testing.reference.sandwich import write_out
 
 MAX_QUBITS = 8
 # The most statements, once written out, of a text that another calls: nesting would multiply them.

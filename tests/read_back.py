@@ -5,7 +5,7 @@ Bits are named `(register, index)`. The libraries are imported on first use, as 
 
 import re
 
-from tests.reference.simulate import Gate, Measure, Reset, distribution, zeros
+from qdcc.testing.reference.simulate import Gate, Measure, Reset, distribution, zeros
 
 
 def score(text, rule="zeros"):

@@ -12,12 +12,12 @@ from qiskit.circuit.library import get_standard_gate_name_mapping
 from qiskit.circuit.random import random_circuit
 from qiskit.quantum_info import Operator, Statevector
 
-from tests.reference import gates
-from tests.reference.circuits import CLIFFORDS, OTHERS
-from tests.reference.meaning import scores
-from tests.reference.readers import from_qiskit, score
-from tests.reference.simulate import Gate, Measure, Reset, distribution, zeros
-from tests.reference.strategies import examples
+from qdcc.testing.reference import gates
+from qdcc.testing.reference.ansatzes import CLIFFORDS, OTHERS
+from qdcc.testing.reference.meaning import scores
+from qdcc.testing.reference.simulate import Gate, Measure, Reset, distribution, zeros
+from qdcc.testing.strategies import examples
+from tests.read_back import from_qiskit, score
 
 
 def gate(name, *qubits, angles=(), condition=None):
@@ -94,7 +94,7 @@ def follow_every_branch(operations, state, bits):
 def test_dynamic_circuits_match_a_sum_over_histories(seed, monkeypatch):
     if seed % 2:
         # Small circuits would never reach the other contraction orders.
-        monkeypatch.setattr("tests.reference.simulate.CHEAP", 0)
+        monkeypatch.setattr("qdcc.testing.reference.simulate.CHEAP", 0)
     rng = random.Random(seed)
     operations = []
     for _ in range(24):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from math import pi
 
-from tests.reference import gates
+from qdcc.testing.reference import gates
 
 
 @dataclass(frozen=True)
