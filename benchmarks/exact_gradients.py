@@ -15,12 +15,12 @@ import qdcc
 from benchmarks import exact_peers
 from benchmarks.peers import light_cone, sampled
 from benchmarks.workloads import Workload
-from qdcc.api.programs import weights_for
 from qdcc.compiler.passes.expand import expand
 from qdcc.exact.batch import Batch
 from qdcc.exact.planner import pruned
 from qdcc.ir.diagram import Diagram
 from qdcc.ir.embedding.bodies import Embedding
+from qdcc.lower.angles import weights_for
 from qdcc.lower.diagrams import lower_task
 
 PEERS_PYTHON = "QDCC_PEERS_PYTHON"

@@ -9,8 +9,8 @@ import pytest
 from hypothesis import strategies as st
 
 import qdcc
-from qdcc.api.compiling import Job
 from qdcc.cli.main import main
+from qdcc.compiler.job import Job
 from qdcc.ir.gates import flatten
 from qdcc.testing.reference import gates, simulate
 from qdcc.testing.strategies import examples

@@ -16,8 +16,8 @@ from pkgutil import iter_modules
 import pytest
 
 import qdcc
-from qdcc.api.programs import weights_for
 from qdcc.language.syntax.parser import parse_sequent
+from qdcc.lower.angles import weights_for
 from qdcc.lower.diagrams import lower_task
 from qdcc.support.diagnostics import Message
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-from qdcc.api.programs import loads, require_choice
+from qdcc.api.programs import loads
 from qdcc.editor.formatter import format_source
 from qdcc.ir.embedding.weights import Weights
 from qdcc.lower.diagrams import lower_task, words_of
@@ -29,7 +29,7 @@ from qdcc.readers.lambeq.translation import Translation
 from qdcc.support import limits
 from qdcc.support.diagnostics import Diagnostic, UsageError, counted, listed, printable
 from qdcc.support.files import StrPath, json_bytes, write_files
-from qdcc.support.keywords import checks_keywords
+from qdcc.support.keywords import checks_keywords, require_choice
 
 Kind = Literal["discourse", "question"]
 CountsLike = int | str | Mapping[Any, int]

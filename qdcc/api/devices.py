@@ -8,7 +8,6 @@ from math import isfinite
 from numbers import Real
 from typing import Any, Literal
 
-from qdcc.api.programs import require_choice
 from qdcc.api.running import require_share, require_shots
 from qdcc.compiler.devices.quantinuum import quantinuum_name
 from qdcc.experiments.records.counts import brought_tallies
@@ -20,7 +19,7 @@ from qdcc.experiments.vendors import jobs, quotes
 from qdcc.experiments.vendors.vendor import Vendor
 from qdcc.support.diagnostics import Diagnostic, Message, QdccError, UsageError, counted, listed
 from qdcc.support.files import StrPath
-from qdcc.support.keywords import checks_keywords
+from qdcc.support.keywords import checks_keywords, require_choice
 from qdcc.support.progress import Progress
 
 BitOrder = Literal["qiskit", "pytket", "integer"]

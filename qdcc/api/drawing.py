@@ -6,13 +6,14 @@ from dataclasses import replace
 from typing import Unpack
 from unicodedata import normalize
 
-from qdcc.api.programs import CompileOptions, ProgramLike, load, require_choice
+from qdcc.api.programs import ProgramLike, load
+from qdcc.compiler.options import CompileOptions
 from qdcc.ir.readout import OverlapTest
 from qdcc.language.check.checked import CheckedTask, Text
 from qdcc.lower.discourses import DiscourseTask
 from qdcc.lower.program import Program, Task
 from qdcc.support.diagnostics import Message, UsageError, did_you_mean, listed
-from qdcc.support.keywords import checks_keywords
+from qdcc.support.keywords import checks_keywords, require_choice
 from qdcc.views.drawing import views
 from qdcc.views.drawing.picture import Picture, View
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from math import sqrt
 from typing import TYPE_CHECKING
 
-from qdcc.api.programs import ProgramLike, WeightsLike, load, weights_for
+from qdcc.api.programs import ProgramLike, load
 from qdcc.exact.circuits import CircuitReader
 from qdcc.exact.memory import DEFAULT_MEMORY, bytes_in
 from qdcc.exact.outcomes import by_outcome
@@ -15,6 +15,7 @@ from qdcc.exact.rounding import LEAST_FLOAT, Chance
 from qdcc.exact.scores import Query, chances, conditioned
 from qdcc.exact.tasks import Lowered, result_of, results_of
 from qdcc.ir.embedding.weights import Weights
+from qdcc.lower.angles import WeightsLike, weights_for
 from qdcc.lower.diagrams import lower_task, words_of
 from qdcc.lower.discourses import DiscourseTask
 from qdcc.lower.program import Program, Task

@@ -6,10 +6,11 @@ from functools import partial
 from itertools import count
 from typing import TypeVar, Unpack
 
-from qdcc.api.compiling import Job
 from qdcc.api.drawing import one_task
 from qdcc.api.evaluating import evaluate
-from qdcc.api.programs import CompileOptions, ProgramLike, load
+from qdcc.api.programs import ProgramLike, load
+from qdcc.compiler.job import Job
+from qdcc.compiler.options import CompileOptions
 from qdcc.exact.memory import DEFAULT_MEMORY
 from qdcc.exact.results import TaskResult
 from qdcc.lower.program import Task
@@ -43,7 +44,7 @@ def explain(
     chosen = one_task(loaded, task)
     sentences = sentences_of(loaded, chosen)
     job = Job(replace(loaded, tasks={chosen.name: chosen}), **options)
-    weights, report = job.pipeline.embedding.weights, progress or (lambda done, total: None)
+    weights, report = job.embedding.weights, progress or (lambda done, total: None)
     assert weights is not None
 
     def score(variant: Task, turn: int) -> TaskResult:

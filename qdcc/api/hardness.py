@@ -6,13 +6,14 @@ from dataclasses import replace
 from os import PathLike
 from typing import TYPE_CHECKING
 
-from qdcc.api.programs import ProgramLike, WeightsLike, as_weights, loads, weights_for
+from qdcc.api.programs import ProgramLike, loads
 from qdcc.hardness import random_texts
 from qdcc.hardness.conditions import Hardness, hardness_of
 from qdcc.hardness.decision import Decision, decision_of
 from qdcc.hardness.qasm import read_qasm
 from qdcc.hardness.vocabulary import ASSUMED, NEEDS_PROGRAM, Vocabulary, declarations_of, declared_words, vocabulary_of
 from qdcc.ir.embedding.weights import Weights
+from qdcc.lower.angles import WeightsLike, as_weights, weights_for
 from qdcc.lower.program import Program, load_program
 from qdcc.support import limits
 from qdcc.support.diagnostics import Message, QdccError, Source, UsageError

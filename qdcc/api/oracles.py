@@ -2,15 +2,16 @@
 
 from typing import Any
 
-from qdcc.api.programs import ProgramLike, WeightsLike, load, require_choice, weights_for
+from qdcc.api.programs import ProgramLike, load
 from qdcc.compiler.options import Target
 from qdcc.ir.embedding.bodies import Embedding
+from qdcc.lower.angles import WeightsLike, weights_for
 from qdcc.lower.program import Program, Task
 from qdcc.oracles.choices import DEFAULT_ERROR, DEFAULT_PRECISION, Construction
 from qdcc.oracles.oracle import Oracle, build, fine_enough, require_sizes
 from qdcc.oracles.problem import has_oracle, problem_of, words_in
 from qdcc.support.diagnostics import Message, UsageError, listed
-from qdcc.support.keywords import checks_keywords
+from qdcc.support.keywords import checks_keywords, require_choice
 
 NOTHING_TO_SEARCH = Message("`{file}` has no task with an oracle", help="add a `closest` or a `question`")
 

@@ -5,7 +5,6 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
-from qdcc.api.programs import require_choice
 from qdcc.language.sllm.formulas import Formula
 from qdcc.language.syntax.parser import parse_sequent
 from qdcc.readers.english.lexicon import Lexicon as WordLists
@@ -22,7 +21,7 @@ from qdcc.readers.tables.vocabulary import declared, extended
 from qdcc.readers.tables.words import plain
 from qdcc.support.diagnostics import Diagnostic, QdccError, Source, UsageError, spelled
 from qdcc.support.files import StrPath, read_source, require_apart, write_files
-from qdcc.support.keywords import checks_keywords
+from qdcc.support.keywords import checks_keywords, require_choice
 
 Warn = Callable[[Iterable[Diagnostic]], None]
 

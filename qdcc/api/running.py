@@ -3,9 +3,10 @@
 from numbers import Integral, Real
 from typing import Unpack
 
-from qdcc.api.compiling import Job
-from qdcc.api.programs import CompileOptions, ProgramLike
+from qdcc.api.programs import ProgramLike, load
 from qdcc.compiler.compiled import Compilation, CompiledCircuit
+from qdcc.compiler.job import Job
+from qdcc.compiler.options import CompileOptions
 from qdcc.experiments.simulating.aer import AerRun
 from qdcc.experiments.simulating.contraction import Contraction
 from qdcc.experiments.simulating.simulate import first_shots, seed_of, simulation, topped_up
@@ -67,7 +68,7 @@ def run(
     if noise and options.get("target") == "logical":
         raise UsageError("the target `logical` has no device, and so no noise; choose `quantinuum` or `ibm`")
 
-    workers, job = Workers(jobs, scheduler), Job(program, **options)
+    workers, job = Workers(jobs, scheduler), Job(load(program), **options)
     compilation = job.compile(workers=workers)
     scorings = compilation.scorings
     labels = {task.name: len(task.labels) for task in job.tasks if task.name not in scorings}

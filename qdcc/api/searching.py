@@ -10,7 +10,8 @@ import numpy as np
 
 from qdcc.api.evaluating import evaluate
 from qdcc.api.oracles import oracle
-from qdcc.api.programs import ProgramLike, WeightsLike, load, require_choice
+from qdcc.api.programs import ProgramLike, load
+from qdcc.lower.angles import WeightsLike
 from qdcc.oracles import verifying
 from qdcc.oracles.choices import PRECISIONS
 from qdcc.oracles.oracle import Oracle, fine_enough
@@ -22,7 +23,7 @@ from qdcc.oracles.search.gate_level import GateLevel
 from qdcc.oracles.search.result import SearchResult, Simulator
 from qdcc.support import limits
 from qdcc.support.diagnostics import Message, UsageError
-from qdcc.support.keywords import checks_keywords
+from qdcc.support.keywords import checks_keywords, require_choice
 from qdcc.support.progress import Progress
 
 EPSILON = 0.1

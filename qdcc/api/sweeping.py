@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, TypedDict, Unpack
 
-from qdcc.api.programs import ProgramLike, require_choice
+from qdcc.api.programs import ProgramLike
 from qdcc.api.training import finished
 from qdcc.compiler.formats.names import file_stems
 from qdcc.ir.embedding.weights import Unseen, Weights
@@ -25,7 +25,7 @@ from qdcc.lower.program import Program, load_program
 from qdcc.support import limits
 from qdcc.support.diagnostics import Diagnostic, QdccError, UsageError
 from qdcc.support.files import StrPath, json_bytes, read_source, require_apart, write_files
-from qdcc.support.keywords import checks_keywords
+from qdcc.support.keywords import checks_keywords, require_choice
 from qdcc.support.parallel.workers import Workers
 from qdcc.support.progress import Progress
 

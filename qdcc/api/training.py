@@ -6,7 +6,7 @@ from contextlib import closing, nullcontext
 from pathlib import Path
 from typing import Any
 
-from qdcc.api.programs import ProgramLike, WeightsLike, as_weights, load, require_choice
+from qdcc.api.programs import ProgramLike, load
 from qdcc.compiler.options import Target
 from qdcc.ir.embedding.weights import Unseen, Weights
 from qdcc.learn import messages
@@ -19,11 +19,12 @@ from qdcc.learn.outcome import Training
 from qdcc.learn.problem import pose
 from qdcc.learn.schedule import Settings
 from qdcc.learn.search import Search, State
+from qdcc.lower.angles import WeightsLike, as_weights
 from qdcc.lower.program import Program
 from qdcc.support.diagnostics import Diagnostic, UsageError
 from qdcc.support.figures import plot_format
 from qdcc.support.files import StrPath
-from qdcc.support.keywords import checks_keywords
+from qdcc.support.keywords import checks_keywords, require_choice
 from qdcc.support.limits import cores
 from qdcc.support.parallel.workers import Workers
 from qdcc.support.progress import Progress

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import wraps
 from inspect import Parameter, signature
-from typing import ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar, get_args
 
 from qdcc.support.diagnostics import UsageError, did_you_mean, listed
 
@@ -30,3 +30,9 @@ def checks_keywords(*groups: type) -> Callable[[Callable[_Arguments, _Result]], 
         return checked
 
     return decorate
+
+
+def require_choice(name: str, value: object, choices: Any) -> None:
+    """`choices` is a `Literal` type."""
+    if value not in get_args(choices):
+        raise UsageError(f"`{name}` must be one of {listed(get_args(choices))}, not `{value}`")

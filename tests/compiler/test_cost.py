@@ -2,12 +2,12 @@ import pytest
 from pytket import OpType
 
 import qdcc
-from qdcc.api.compiling import Job
 from qdcc.compiler.cost import cost_of
 from qdcc.compiler.devices.calibration import Calibration
 from qdcc.compiler.devices.ibm import ibm_device
 from qdcc.compiler.devices.lattice import Lattice
 from qdcc.compiler.devices.quantinuum import quantinuum_device
+from qdcc.compiler.job import Job
 from qdcc.compiler.pipeline import Pipeline
 from qdcc.ir.circuit import Circuit
 from qdcc.ir.gates import Gate
@@ -52,7 +52,7 @@ def test_the_router_avoids_resets_that_fail_often():
         names = frozenset({"rz", *(name for name, _ in errors)})
         device = Lattice(Calibration("grid", names, errors, {}, [(None, None)] * 25))
         job = Job(chain, random_weights=1)
-        circuit = Pipeline(job.pipeline.embedding, device).run(job.diagrams["s", "value"])
+        circuit = Pipeline(job.embedding, device).run(job.diagrams["s", "value"])
         return cost_of(circuit, device).resets
 
     meetings = " ".join(f"meets(n{i}, n{i % 2}) meets(n0, n1)" for i in range(2, 10))

@@ -9,8 +9,7 @@ from hypothesis import given, reject, seed
 from hypothesis import strategies as st
 
 import qdcc
-from qdcc.api.programs import CompileOptions
-from qdcc.compiler.options import FeedForward, Reuse
+from qdcc.compiler.options import CompileOptions, FeedForward, Reuse
 from qdcc.compiler.width import TOO_WIDE
 from qdcc.ir.gates import Affine
 from qdcc.ir.readout import OverlapTest

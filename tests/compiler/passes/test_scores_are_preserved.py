@@ -162,7 +162,7 @@ def test_the_pass_keeps_scores_and_fires_often(name):
     def keeps_scores(example, test, data):
         job = job_of(example, test=test)
         task, label = data.draw(st.sampled_from(list(job.diagrams)))
-        diagram, embedding = job.diagrams[task, label], job.pipeline.embedding
+        diagram, embedding = job.diagrams[task, label], job.embedding
         before = case.prepare(diagram if name in DIAGRAM_PASSES else expand(diagram, embedding))
         after = case.rewrite(before)
         assert_scores(expand(after, embedding) if name in DIAGRAM_PASSES else after, example, task, label)

@@ -49,7 +49,7 @@ def test_wrong_options(options):
 @pytest.mark.parametrize("job", JOBS)
 def test_cores_change_no_result(job, tmp_path, monkeypatch):
     monkeypatch.setattr("qdcc.exact.scores._STEPS_FOR_A_JOB", 1)
-    monkeypatch.setattr("qdcc.api.compiling._STEPS_FOR_A_JOB", 1)
+    monkeypatch.setattr("qdcc.compiler.job._STEPS_FOR_A_JOB", 1)
     monkeypatch.setattr("qdcc.exact.scores._QUICK", 1e6)
     assert job(tmp_path, jobs=2) == job(tmp_path, jobs=1)
 
