@@ -45,7 +45,10 @@ if TYPE_CHECKING:
 else:
     # Each name is imported at first use, so that a command loads only the libraries that it needs.
     _EXPORTS = {
-        "api.compiling": ("compile", "ir_text"),
+        "api.compiling": ("compile", "ir_text", "pipeline"),
+        "api.building": ("ProgramBuilder",),
+        "compiler.pipeline": ("Pass", "Pipeline"),
+        "compiler.devices.device": ("Device",),
         "api.devices": ("cancel", "collect", "submit"),
         "api.evaluating": ("evaluate", "verify"),
         "api.oracles": ("oracle",),
@@ -60,7 +63,7 @@ else:
         "exact.results": ("Results",),
         "api.running": ("run",),
         "api.sweeping": ("sweep",),
-        "api.training": ("objective", "train"),
+        "api.training": ("objective", "torch_module", "train"),
         "readers.generators.following": ("following",),
         "api.programs": ("diagnose", "load", "loads"),
         "support.diagnostics": ("Diagnostic", "QdccError", "UsageError"),
@@ -74,6 +77,8 @@ else:
         for module, names in _EXPORTS.items():
             if name in names:
                 return getattr(import_module(f"qdcc.{module}"), name)
+        if name in ("ir", "testing"):
+            return import_module(f"qdcc.{name}")
         raise AttributeError(f"module 'qdcc' has no attribute {name!r}")
 
     def __dir__() -> list[str]:

@@ -1,180 +1,45 @@
-"""Training one program under several models, and ranking them on validation tasks."""
+"""Training one program under several models."""
 
-import re
-from collections.abc import Iterable, Sequence
-from contextlib import ExitStack, suppress
-from dataclasses import dataclass
-from itertools import islice
-from pathlib import Path
-from typing import Any, TypedDict, Unpack
+from collections.abc import Iterable
+from typing import Unpack, cast
 
 from qdcc.api.programs import ProgramLike
-from qdcc.api.training import finished
-from qdcc.compiler.formats.names import file_stems
-from qdcc.ir.embedding.weights import Unseen, Weights
-from qdcc.learn.checkpoint import Checkpoint, checkpoint_bytes, identity_of
-from qdcc.learn.keeper import checkpoint_path, claimed
-from qdcc.learn.objective import Objective
-from qdcc.learn.options import Optimiser
-from qdcc.learn.outcome import Training
-from qdcc.learn.problem import pose
+from qdcc.learn.options import SweepOptions, TrainOptions
 from qdcc.learn.schedule import Settings
-from qdcc.learn.search import Search
-from qdcc.learn.unseen import usual_policy
-from qdcc.lower.program import Program, load_program
-from qdcc.support import limits
-from qdcc.support.diagnostics import Diagnostic, QdccError, UsageError
-from qdcc.support.files import StrPath, json_bytes, read_source, require_apart, write_files
-from qdcc.support.keywords import checks_keywords, require_choice
+from qdcc.learn.sweeping import Trial, sweep_models
+from qdcc.lower.program import Program
+from qdcc.support.diagnostics import Source, UsageError
+from qdcc.support.files import StrPath, read_source
+from qdcc.support.keywords import checks_keywords
 from qdcc.support.parallel.workers import Workers
 from qdcc.support.progress import Progress
 
 
-class SearchOptions(TypedDict, total=False):
-    """The options of `train` that shape its search."""
-
-    seed: int
-    optimiser: Optimiser | None
-    restarts: int | None
-    steps: int | None
-    rate: float | None
-    batch: int | None
-
-
-@dataclass(frozen=True)
-class Trial:
-    model: str
-    result: Training | None
-    errors: tuple[Diagnostic, ...] = ()
-    """Why there is no result: a wide model can be out of reach."""
-    file: Path | None = None
-
-    @property
-    def angles(self) -> int:
-        return sum(map(len, self.result.weights.words.values())) if self.result else 0
-
-    def to_json(self) -> dict[str, object]:
-        if self.result is None:
-            return {"model": self.model, "errors": [error.to_json() for error in self.errors]}
-        file = {"weights": str(self.file)} if self.file else {}
-        return {"model": self.model, "angles": self.angles, **file, **self.result.to_json()}
-
-
-@checks_keywords(SearchOptions)
+@checks_keywords(SweepOptions)
 def sweep(
     program: ProgramLike,
     models: Iterable[str],
     *,
     validate: ProgramLike | None = None,
-    holdout: float | None = None,
-    unseen: Unseen | None = None,
     output: StrPath | None = None,
     resume: bool = False,
     jobs: int = 1,
     scheduler: str | None = None,
     progress: Progress | None = None,
-    **options: Unpack[SearchOptions],
+    **options: Unpack[SweepOptions],
 ) -> tuple[Trial, ...]:
     """A trial for each model, such as `qubits = 2`, the best first. `options` are those of `train` for its search.
 
     The folder `output` gets each model's weights as soon as its turn is done, with a checkpoint that stays until the
     whole sweep is.
     """
-    workers, settings, models = Workers(jobs, scheduler), _settings(options), _listed(models)
-    require_choice("unseen", unseen or "error", Unseen)
+    workers, shared = Workers(jobs, scheduler), cast(TrainOptions, options)
+    Settings.of(shared)  # a wrong call is reported before any file is read
     if resume and output is None:
         raise UsageError("the checkpoints lie in the output folder, so resuming needs one")
-    files = _files(models, output)
-    given = [program] if validate is None else [program, validate]
-    sources = [each.source if isinstance(each, Program) else read_source(each) for each in given]
-    for file in files:
-        require_apart(file, [source.name for source in sources])
-    programs = [[load_program(source, model) for source in sources] for model in models]
-    # The policy decides which tasks are held out, and those must be the same for every model.
-    if unseen is None and any(usual_policy(training) == "error" for training, *_ in programs):
-        unseen = "error"
-    threads = Workers(1 if scheduler else max(1, jobs // len(models)))
-    is_saved = output is not None
-
-    def attempt(turn: tuple[int, Checkpoint | None]) -> tuple[Training, bytes] | QdccError:
-        """The result and its checkpoint. This may run on another machine, so it touches no file."""
-        index, checkpoint = turn
-        training, *held = programs[index]
-        try:
-            problem = pose(
-                training,
-                held[0] if held else None,
-                lambda owner, examples: Objective(examples, owner.model),
-                settings,
-                holdout=holdout,
-                given=Weights({}),
-                freeze=(),
-                unseen=unseen,
-                spare_words=checkpoint is not None and checkpoint.spares_words,
-            )
-            search = Search(problem, settings)
-            identity = identity_of(search, {}) if is_saved else {}
-            state = finished(search, checkpoint.state_for(identity) if checkpoint else search.start(), threads)
-        except QdccError as error:
-            return error
-        return Training.of(problem, state, problem.warnings), checkpoint_bytes(state, identity) if is_saved else b""
-
-    trials = []
-    with ExitStack() as claims:
-        checkpoints = _claim(files, resume, claims)
-        outcomes = workers.at_most(len(models)).map(attempt, enumerate(checkpoints))
-        for model, file, checkpoint, outcome in zip(models, files, checkpoints, outcomes, strict=True):
-            if not isinstance(outcome, QdccError):
-                result, saved = outcome
-                if file:
-                    write_files([(checkpoint_path(file), saved), (file, json_bytes(result.weights.to_json()))])
-                trials.append(Trial(model, result, file=file))
-            elif checkpoint:  # it was trained before, so this is not the same sweep
-                raise outcome
-            else:
-                trials.append(Trial(model, None, outcome.diagnostics))
-            if progress:
-                progress(len(trials), len(models))
-        for file in filter(None, files):
-            with suppress(OSError):
-                checkpoint_path(file).unlink()
-    if not any(trial.result for trial in trials):
-        raise QdccError(trials[0].errors)
-    return tuple(sorted(trials, key=lambda trial: -trial.result.validation.merit if trial.result else float("inf")))
+    source, held = _source(program), None if validate is None else _source(validate)
+    return sweep_models(source, held, models, shared, output=output, resume=resume, workers=workers, progress=progress)
 
 
-def _settings(options: SearchOptions) -> Settings:
-    given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
-    settings = Settings(**given)
-    require_choice("optimiser", settings.optimiser, Optimiser)
-    return settings
-
-
-def _listed(models: Iterable[str]) -> list[str]:
-    limit = limits.SWEEP_MODELS
-    found = [models] if isinstance(models, str) else list(islice(models, limit + 1))
-    if len(found) > limit:
-        raise UsageError(f"a sweep has more models than the limit of {limit:,}; {limit.raising}")
-    return found
-
-
-def _files(models: Sequence[str], folder: StrPath | None) -> list[Path | None]:
-    names = [("model", "_".join(re.findall(r"[^\s=,(){}]+", model))) for model in models]
-    if not models or len(set(names)) < len(names):
-        raise UsageError("a sweep needs at least one model, and each only once")
-    stems = file_stems(names)
-    return [None if folder is None else Path(folder, f"{stems[name]}.json") for name in names]
-
-
-def _claim(files: Sequence[Path | None], resume: bool, claims: ExitStack) -> list[Checkpoint | None]:
-    """The checkpoint of each model. Every file that cannot be had is named at once."""
-    checkpoints: list[Checkpoint | None] = []
-    faults: list[Diagnostic] = []
-    for file in files:
-        try:
-            checkpoints.append(claims.enter_context(claimed(file, resume)) if file else None)
-        except QdccError as error:
-            faults += error.diagnostics
-    if faults:
-        raise QdccError(faults)
-    return checkpoints
+def _source(program: ProgramLike) -> Source:
+    return program.source if isinstance(program, Program) else read_source(program)

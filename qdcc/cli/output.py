@@ -16,7 +16,7 @@ from qdcc.support.diagnostics import Diagnostic
 from qdcc.support.files import write_files
 from qdcc.support.progress import Progress
 
-_PATIENCE = 0.5  # seconds before a progress bar appears
+_SECONDS_BEFORE_A_BAR = 0.5
 
 
 def complain(diagnostics: Iterable[Diagnostic]) -> None:
@@ -49,7 +49,7 @@ def progress_bar(activity: str) -> Iterator[Progress]:
         bars: list[tuple[Any, Any]] = []
 
         def update(done: int, total: int) -> None:
-            if not bars and time.monotonic() - start > _PATIENCE:
+            if not bars and time.monotonic() - start > _SECONDS_BEFORE_A_BAR:
                 from rich.console import Console
                 from rich.progress import Progress as Bar
 

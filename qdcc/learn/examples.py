@@ -12,6 +12,9 @@ from qdcc.learn import messages
 from qdcc.lower import diagrams as lowering
 from qdcc.lower.program import Program, Task
 
+UNLABELLED = -100
+"""In place of the index of a right label. PyTorch's losses ignore this one."""
+
 
 class Example(NamedTuple):
     task: Task
@@ -27,17 +30,24 @@ class Example(NamedTuple):
 
 
 def examples_of(program: Program) -> list[Example]:
-    examples = []
-    for task in program.select():
-        if task.expects is not None:
-            diagrams = tuple(lowering.lower_task(program, task).values())
-            cones = [light_cone(diagram) for diagram in diagrams]
-            expected, length = task.labels.index(task.expects), max(len(cone.steps) for cone in cones)
-            used, reached = (frozenset(lowering.words_of(task, each)) for each in (diagrams, cones))
-            examples.append(Example(task, diagrams, expected, used, reached, length))
+    """The program's labelled tasks."""
+    examples = [example_of(program, task) for task in program.select() if task.expects is not None]
     if not examples:
         raise messages.NO_EXAMPLES.error(file=program.name)
     return examples
+
+
+def example_of(program: Program, task: Task) -> Example:
+    diagrams = tuple(lowering.lower_task(program, task).values())
+    cones = [light_cone(diagram) for diagram in diagrams]
+    return Example(
+        task,
+        diagrams,
+        expected=UNLABELLED if task.expects is None else task.labels.index(task.expects),
+        used=frozenset(lowering.words_of(task, diagrams)),
+        reached=frozenset(lowering.words_of(task, cones)),
+        length=max(len(cone.steps) for cone in cones),
+    )
 
 
 def words_of(examples: Iterable[Example]) -> list[Word]:
@@ -66,4 +76,5 @@ def hold_out(
             using.subtract(used)
             reaching.subtract(reached)
             held.add(index)
-    return [e for index, e in enumerate(examples) if index not in held], [examples[index] for index in sorted(held)]
+    kept = [example for index, example in enumerate(examples) if index not in held]
+    return kept, [examples[index] for index in sorted(held)]

@@ -67,3 +67,4 @@ JOINED_BY_BOX = Message(
     help="`join = spider` passes such a sentence over",
     severity="warning",
 )
+NO_TORCH = Message("a PyTorch module needs PyTorch", help="in qdcc's checkout, run `pip install '.[torch]'`")

@@ -68,7 +68,8 @@ class Mixture:
         """As `Batch` gives them, with a row for each task."""
         chosen = slice(None) if rows is None else rows
         counts = self._counts[chosen]
-        starts, owners = counts.cumsum() - counts, np.arange(len(counts)).repeat(counts)
+        starts = counts.cumsum() - counts  # where each chosen task's parts start, among the chosen parts
+        owners = np.arange(len(counts)).repeat(counts)  # the chosen task that each of those parts belongs to
         parts = (self._firsts[chosen] - starts)[owners] + np.arange(len(owners))
         chances, powers, to_angles = self._batch.scaled_scores(angles, parts, probe)
 
@@ -76,7 +77,7 @@ class Mixture:
         is_conditioned = self._is_conditioned[parts]
         in_total: Floats | float = 1.0
         if powers is not None:
-            powers = powers - (powers.max(axis=1) * is_conditioned)[:, None]
+            powers = powers - np.where(is_conditioned, powers.max(axis=1), 0)[:, None]
             in_total = np.exp2(powers)
         totals = (chances * in_total).sum(axis=1)
         scales = 1 / np.where(is_conditioned, np.where(totals > 0, totals, inf), 1)
@@ -102,7 +103,8 @@ class Mixture:
             padded[:, :-1] = of_scores
             of_shares = factors * padded.ravel()[cells]
             gains = (of_shares * shares).sum(axis=1)
-            gradient = to_angles((of_shares - (gains * is_conditioned)[:, None] * in_total) * scales[:, None])
+            through_totals = np.where(is_conditioned, gains, 0)[:, None] * in_total
+            gradient = to_angles((of_shares - through_totals) * scales[:, None])
             if places.size:
                 of_logits = gains - weights * np.add.reduceat(gains, starts)[owners]
                 gradient += np.bincount(places.ravel(), of_logits.repeat(places.shape[1]), len(angles) + 1)[:-1]

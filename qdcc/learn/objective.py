@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,10 +13,11 @@ from qdcc.ir.embedding.weights import Model, Weights, kind_of, record_of
 from qdcc.learn.examples import Example, words_of
 from qdcc.learn.loss import TINY, Answers, Floats, Indices, Loss, Quality, faintness, first_highest
 from qdcc.learn.mixing import scorer_of
+from qdcc.lower.program import Program
 from qdcc.support.diagnostics import QdccError, UsageError
 
-Sampler = Callable[[Weights, Iterable[str], int], Mapping[str, Mapping[str, float]]]
-"""Takes weights, the names of tasks and a seed, and gives each task's scores, unless too few shots pass."""
+Sampler = Callable[[Program, Weights, Iterable[str], int], Mapping[str, Mapping[str, float]]]
+"""Takes a program, weights, the names of tasks and a seed, and gives each task's scores, unless too few shots pass."""
 
 _STEADY = 1e-2  # the most that a probe may move a number, as a share of it, for it to count as real
 
@@ -28,7 +29,7 @@ class Dataset(ABC):
         self.examples, self.model = examples, model
         self.words = words_of(examples)
         ends = [0, *accumulate(word.template.angles for word in self.words)]
-        self.slices = {word.key: slice(*ends[index : index + 2]) for index, word in enumerate(self.words)}
+        self.slices = {word.key: slice(*bounds) for word, bounds in zip(self.words, pairwise(ends), strict=True)}
         self.size = ends[-1]
         self.lengths = np.array([example.length for example in examples])
         labels = np.array([len(example.task.labels) for example in examples])
@@ -85,6 +86,13 @@ class Objective(Dataset):
 
     def scores(self, angles: ArrayLike, rows: ArrayLike | None = None, seed: int = 0) -> Floats:
         return self._scorer.scaled_scores(self._vector(angles), self._rows(rows)).scores
+
+    def scores_with_pullback(
+        self, angles: ArrayLike, rows: ArrayLike | None = None
+    ) -> tuple[Floats, Callable[[Floats], Floats]]:
+        """The scores, and a function from the gradient by them to the gradient by the angles."""
+        scaled = self._scorer.scaled_scores(self._vector(angles), self._rows(rows))
+        return scaled.scores, lambda of_scores: scaled.pullback(scaled.times_powers(of_scores))
 
     def quality(self, angles: Floats, seed: int = 0) -> Quality:
         """Its accuracy is that of `qdcc eval`, however small the scores."""
@@ -160,13 +168,13 @@ class Objective(Dataset):
 class Sampled(Dataset):
     """Scores from shots, which have no gradient."""
 
-    def __init__(self, examples: Sequence[Example], model: Model, sampler: Sampler) -> None:
-        super().__init__(examples, model)
-        self._sampler = sampler
+    def __init__(self, examples: Sequence[Example], program: Program, sampler: Sampler) -> None:
+        super().__init__(examples, program.model)
+        self._program, self._sampler = program, sampler
 
     def scores(self, angles: Floats, rows: Indices | None = None, seed: int = 0) -> Floats:
         tasks = [self.examples[row].task for row in (range(len(self)) if rows is None else rows)]
-        sampled = self._sampler(self.weights(angles), [task.name for task in tasks], seed)
+        sampled = self._sampler(self._program, self.weights(angles), [task.name for task in tasks], seed)
         scores = np.zeros(self.answers.of(rows).present.shape)
         # A task without scores counts as answered wrongly, so that failing post-selection never pays.
         scores[self.answers.of(rows).present] = [

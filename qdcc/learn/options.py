@@ -1,6 +1,13 @@
-"""What the command line shows of training. This imports nothing heavy, so `--help` stays quick."""
+"""The options of training, in groups. This imports nothing heavy, so `--help` stays quick."""
 
-from typing import Literal
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, Literal, TypedDict
+
+if TYPE_CHECKING:
+    from qdcc.ir.embedding.weights import Unseen
+    from qdcc.lower.angles import WeightsLike
 
 Optimiser = Literal["adam", "spsa"]
 
@@ -9,3 +16,45 @@ HOLDOUT = 0.15
 
 SHOTS = 1_000
 """The number of shots at which margins are judged."""
+
+
+class SearchOptions(TypedDict, total=False):
+    """How to search for angles. None stands for the default."""
+
+    seed: int
+    optimiser: Optimiser | None
+    restarts: int | None
+    steps: int | None
+    rate: float | None
+    batch: int | None
+
+
+class DataOptions(TypedDict, total=False):
+    """The share of the tasks to choose weights by, and what words that training never sees will get."""
+
+    holdout: float | None
+    unseen: Unseen | None
+
+
+class StartOptions(TypedDict, total=False):
+    """The weights to start from, and the words that keep them."""
+
+    init: WeightsLike | None
+    freeze: Iterable[str]
+
+
+class ShotOptions(TypedDict, total=False):
+    """Scores from simulated shots, in place of exact ones."""
+
+    shots: int | None
+    target: Any
+    device: Any
+    noise: bool
+
+
+class SweepOptions(SearchOptions, DataOptions, total=False):
+    """The options that every model of a sweep is trained with."""
+
+
+class TrainOptions(SweepOptions, StartOptions, ShotOptions, total=False):
+    """The options that decide the result of a training."""

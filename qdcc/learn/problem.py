@@ -1,7 +1,7 @@
 """What there is to learn: the training and validation examples, and the angles that are given."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from unicodedata import normalize
@@ -13,14 +13,16 @@ from qdcc.ir.word import SALIENCE, Word
 from qdcc.learn import messages
 from qdcc.learn.examples import Example, examples_of, hold_out, words_of
 from qdcc.learn.loss import Floats, Indices, Quality
-from qdcc.learn.objective import Dataset
-from qdcc.learn.options import HOLDOUT
+from qdcc.learn.objective import Dataset, Objective, Sampled, Sampler
+from qdcc.learn.options import HOLDOUT, TrainOptions
 from qdcc.learn.schedule import Schedule, Settings
 from qdcc.learn.unseen import policy_warnings, stand_ins_for, usual_policy
+from qdcc.lower.angles import as_weights
 from qdcc.lower.discourses import DiscourseTask
 from qdcc.lower.program import Program
 from qdcc.support import limits
 from qdcc.support.diagnostics import Diagnostic, QdccError, UsageError, did_you_mean, listed
+from qdcc.support.keywords import require_choice
 
 _FEWEST_HELD = 5  # with fewer, the choice among so many candidates would go to luck
 _ENDINGS = rf"(\.\d+)?/\d+|:.+|{SALIENCE}"  # what a key adds to a name
@@ -30,6 +32,7 @@ _ENDINGS = rf"(\.\d+)?/\d+|:.+|{SALIENCE}"  # what a key adds to a name
 class Problem:
     training: Dataset
     validation: Dataset
+    settings: Settings
     schedule: Schedule
     given: Weights
     """The starting angles, with the policy for unseen words that was asked for."""
@@ -71,22 +74,20 @@ class Problem:
         return others, self.training.places(shared), self.validation.places(shared)
 
 
-def pose(
+def problem_of(
     program: Program,
     validate: Program | None,
-    scored: Callable[[Program, Sequence[Example]], Dataset],
-    settings: Settings,
-    *,
-    holdout: float | None,
-    given: Weights,
-    freeze: Iterable[str],
-    unseen: Unseen | None,
-    spare_words: bool,
+    options: TrainOptions,
+    spare_words: bool = False,
+    sampler: Sampler | None = None,
 ) -> Problem:
-    """Check everything that can be wrong with the input, before the costly planning that `scored` does.
+    """Check everything that can be wrong with the input, and only then plan the costly scoring.
 
     Held-out tasks may take words away from training, unless `spare_words` or unseen words are an error.
     """
+    settings, holdout, unseen = Settings.of(options), options.get("holdout"), options.get("unseen")
+    require_choice("unseen", unseen or "error", Unseen)
+    given = Weights({}) if (init := options.get("init")) is None else as_weights(init)
     if holdout is not None and (validate or not 0 <= holdout < 1):
         raise UsageError("the share to hold out must be at least 0 and below 1, and cannot go with a validation file")
     given = replace(given, unseen=unseen or given.unseen)
@@ -103,7 +104,7 @@ def pose(
     if validate:
         _require_same_topics(program, training, validate, validation)
         _require_same_words(program, words, validate, checked, given, policy)
-    frozen = _frozen(program, words, [] if validate else checked, freeze, given)
+    frozen = _frozen(program, words, [] if validate else checked, options.get("freeze", ()), given)
     schedule = settings.schedule(len(training), all(isinstance(example.task, DiscourseTask) for example in training))
     restarts, angles = schedule.stages[0].restarts, sum(word.template.angles for word in words)
     if restarts * angles > limits.RESTART_ANGLES:
@@ -115,10 +116,15 @@ def pose(
     warnings = [] if validation else [messages.NO_VALIDATION.at(None, file=program.name)]
     if idle:
         warnings.append(messages.OUT_OF_REACH.at(None, keys=listed(idle)))
+
+    def scored(owner: Program, examples: Sequence[Example]) -> Dataset:
+        return Sampled(examples, owner, sampler) if sampler and settings.shots else Objective(examples, owner.model)
+
     trained = scored(program, training)
     return Problem(
         training=trained,
         validation=scored(validate or program, validation) if validation else trained,
+        settings=settings,
         schedule=schedule,
         given=given,
         frozen=frozen,

@@ -1,15 +1,17 @@
 """The stages of a run: how long each lasts, what it trains on, and how many restarts take part."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from fractions import Fraction
 from itertools import accumulate, pairwise
 from math import ceil, cos, pi, sqrt
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from qdcc.learn.loss import TINY, Loss
-from qdcc.learn.options import Optimiser
+from qdcc.learn.options import Optimiser, TrainOptions
 from qdcc.support import limits
 from qdcc.support.diagnostics import UsageError
+from qdcc.support.keywords import require_choice
 
 Pool = Literal["short", "all", "hard"]
 """The examples that a stage draws its batches from."""
@@ -43,7 +45,7 @@ class Stage(NamedTuple):
 class Schedule(NamedTuple):
     stages: Sequence[Stage]
     batch: int
-    leg: int
+    epoch: int
     """The steps between two looks at the validation tasks."""
     least_floor: float = TINY
 
@@ -53,32 +55,44 @@ class Schedule(NamedTuple):
 
 _GRADIENTS = Schedule(
     (
-        Stage(600, 32, (0.3, 0.03), (1, 3), "short"),
-        Stage(800, 12, (0.1, 0.01), (1.5, 4), "short"),
-        Stage(800, 6, (0.03, 0.002), (3, 60), "all"),
-        Stage(1500, 3, (0.015, 0.0002), (40, 100), "hard", floor=0.1),
-        Stage(2500, 2, (0.015, 0.0002), (50, 60), "hard", floor=0.07),
+        Stage(steps=600, restarts=32, rate=(0.3, 0.03), sharpness=(1, 3), pool="short"),
+        Stage(steps=800, restarts=12, rate=(0.1, 0.01), sharpness=(1.5, 4), pool="short"),
+        Stage(steps=800, restarts=6, rate=(0.03, 0.002), sharpness=(3, 60), pool="all"),
+        Stage(steps=1500, restarts=3, rate=(0.015, 0.0002), sharpness=(40, 100), pool="hard", floor=0.1),
+        Stage(steps=2500, restarts=2, rate=(0.015, 0.0002), sharpness=(50, 60), pool="hard", floor=0.07),
     ),
     batch=64,
-    leg=100,
+    epoch=100,
 )
 # A few sentences cannot pin down every word, and from random angles each would keep its noise. So words start alike,
 # first learn what the grammar alone can tell, and then part only as far as the labels push them.
 _FEW_DISCOURSES = Schedule(
-    (Stage(40, 4, (0.2, 0.02), (1, 1), "all", is_tied=True), Stage(80, 4, (0.1, 0.01), (1, 1), "all")), 200, leg=40
+    (
+        Stage(steps=40, restarts=4, rate=(0.2, 0.02), sharpness=(1, 1), pool="all", is_tied=True),
+        Stage(steps=80, restarts=4, rate=(0.1, 0.01), sharpness=(1, 1), pool="all"),
+    ),
+    batch=200,
+    epoch=40,
 )
 # An estimate from two values is far noisier than a gradient, so SPSA takes more steps, smaller and less sharp.
 _SPSA = Schedule(
     (
-        Stage(2000, 16, (0.1, 0.03), (1, 2), "short"),
-        Stage(2000, 6, (0.05, 0.01), (2, 3), "short"),
-        Stage(3000, 2, (0.02, 0.001), (3, 20), "all"),
+        Stage(steps=2000, restarts=16, rate=(0.1, 0.03), sharpness=(1, 2), pool="short"),
+        Stage(steps=2000, restarts=6, rate=(0.05, 0.01), sharpness=(2, 3), pool="short"),
+        Stage(steps=3000, restarts=2, rate=(0.02, 0.001), sharpness=(3, 20), pool="all"),
     ),
     batch=64,
-    leg=200,
+    epoch=200,
 )
 # Every step compiles and simulates circuits, so there is time for only one short run.
-_SHOTS = Schedule((Stage(400, 1, (0.1, 0.05), (1, 2), "short"), Stage(200, 1, (0.05, 0.01), (2, 5), "all")), 8, leg=20)
+_SHOTS = Schedule(
+    (
+        Stage(steps=400, restarts=1, rate=(0.1, 0.05), sharpness=(1, 2), pool="short"),
+        Stage(steps=200, restarts=1, rate=(0.05, 0.01), sharpness=(2, 5), pool="all"),
+    ),
+    batch=8,
+    epoch=20,
+)
 _PLENTY = 4_000  # examples, from which on a file gets the whole effort
 _LEAST_EFFORT = 0.25
 _FEW = 200  # examples
@@ -96,7 +110,19 @@ class Settings:
     batch: int | None = None
     shots: int | None = None
 
+    @staticmethod
+    def of(options: TrainOptions) -> "Settings":
+        given: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
+        if given.get("shots"):
+            given.setdefault("optimiser", "spsa")
+        elif given.get("target") or given.get("device") or given.get("noise"):
+            raise UsageError("a target, a device and noise apply only to training with shots")
+        return Settings(**{field.name: given[field.name] for field in fields(Settings) if field.name in given})
+
     def __post_init__(self) -> None:
+        require_choice("optimiser", self.optimiser, Optimiser)
+        if self.shots and self.optimiser != "spsa":
+            raise UsageError("shots give no gradient, so they need the optimiser `spsa`")
         if not isinstance(self.seed, int) or self.seed < 0:
             raise UsageError("the seed must be a whole number, at least 0")
         for name in ("restarts", "steps", "batch", "shots"):
@@ -120,10 +146,12 @@ class Settings:
             usual = _SPSA
         elif are_discourses and examples <= _FEW:
             usual, effort = _FEW_DISCOURSES, 1
-        opening, ends = usual.stages[0], list(accumulate((stage.steps for stage in usual.stages), initial=0))
+        opening = usual.stages[0]
         restarts = self.restarts or ceil(opening.restarts * sqrt(effort))
         faster = (self.rate or opening.rate[0]) / opening.rate[0]
-        bounds = pairwise(-(-end * (self.steps or ends[-1]) // ends[-1]) for end in ends)
+        usual_ends = list(accumulate((stage.steps for stage in usual.stages), initial=0))
+        longer = Fraction(self.steps or usual_ends[-1], usual_ends[-1])
+        bounds = pairwise(ceil(end * longer) for end in usual_ends)
         stages = [
             stage._replace(
                 first=first,

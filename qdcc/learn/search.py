@@ -1,7 +1,7 @@
 """Successive halving: many restarts train side by side, and each stage keeps those that validate best.
 
-A restart advances by legs. A leg depends only on the restart's state and the seed, and results are taken in order, so
-neither the number of workers nor a break between legs changes anything.
+A restart advances by epochs, each some steps and then a validation. An epoch depends only on the restart's state and
+the seed, and results are taken in order, so neither the number of workers nor a break between epochs changes anything.
 """
 
 from collections.abc import Generator
@@ -17,21 +17,21 @@ from qdcc.learn.loss import Floats, Indices, Loss, Quality
 from qdcc.learn.objective import Objective
 from qdcc.learn.optimisers import Adam, spsa_gradient
 from qdcc.learn.problem import Problem
-from qdcc.learn.schedule import Settings, Stage
+from qdcc.learn.schedule import Stage
 from qdcc.support.parallel.workers import Workers
 
 _SEEDS = 2**31
-_HANDICAP = 0.01  # in accuracy
+_HANDICAP = 0.01  # the accuracy by which weights from the middle of a stage must win
 _CLEAR = 0.01  # the loss when right labels have about 99% of the scores
 
 
 class Point(NamedTuple):
-    """A restart at the end of a leg."""
+    """A restart at the end of an epoch."""
 
     restart: int
     step: int
     loss: float
-    """The mean over the leg's batches."""
+    """The mean over the epoch's batches."""
     validation: Quality
 
 
@@ -50,15 +50,15 @@ class State(NamedTuple):
 
 @dataclass
 class _Flag:
-    """Tells threads to give up their legs. Unlike an `Event`, it can be sent to a cluster."""
+    """Tells threads to give up their epochs. Unlike an `Event`, it can be sent to a cluster."""
 
     is_set: bool = False
 
 
 class Search:
-    def __init__(self, problem: Problem, settings: Settings) -> None:
+    def __init__(self, problem: Problem) -> None:
         data = problem.training
-        self.problem, self.settings = problem, settings
+        self.problem, self.settings = problem, problem.settings
         self.schedule = problem.schedule
         self._given = [key for key in data.slices if key in problem.given.words]
         self._leaders = data.leaders(self._given)
@@ -76,11 +76,11 @@ class Search:
         return sum(reached.values()), sum(stage.steps * stage.restarts for stage in self.schedule.stages)
 
     def states(self, state: State, workers: Workers) -> Generator[State]:
-        """The state after each leg, to the end of the run."""
+        """The state after each epoch, to the end of the run."""
         stop = _Flag()
 
-        def advance(leg: tuple[Restart, Stage]) -> Restart:
-            return self._leg(*leg, stop)
+        def advance(epoch: tuple[Restart, Stage]) -> Restart:
+            return self._epoch(*epoch, stop)
 
         with workers.at_most(len(state.live)).sharing(advance, threads=True) as run:
             try:
@@ -88,9 +88,9 @@ class Search:
                     if self._is_fitted_while_tied(state, step):
                         return
                     stage = next(stage for stage in self.schedule.stages if step < stage.end)
-                    live = _fittest(state.live, stage.restarts)
-                    legs = {index: (restart, stage) for index, restart in enumerate(live) if restart.point.step == step}
-                    for index, done in zip(legs, run(legs.values()), strict=True):
+                    live = _best_restarts(state.live, stage.restarts)
+                    due = [index for index, restart in enumerate(live) if restart.point.step == step]
+                    for index, done in zip(due, run([(live[index], stage) for index in due]), strict=True):
                         live[index] = done
                         best = max(done, state.best, key=self._standing) if state.history or self._given else done
                         state = State(tuple(live), best, (*state.history, done.point))
@@ -102,7 +102,7 @@ class Search:
         """If words that move as one answer every task clearly, parting them could only fit noise."""
         if not any(stage.is_tied and stage.end == step for stage in self.schedule.stages):
             return False
-        # A run that resumes within the next leg must decide as an unbroken one did, before any restart took it.
+        # A run that resumes within the next epoch must decide as an unbroken one did, before any restart took it.
         if any(restart.point.step > step for restart in state.live):
             return False
         qualities = state.best.point.validation, self.problem.training.quality(state.best.adam.angles)
@@ -126,9 +126,9 @@ class Search:
     def _generator(self, *key: int) -> np.random.Generator:
         return np.random.default_rng(np.random.SeedSequence(self.settings.seed, spawn_key=key))
 
-    def _leg(self, restart: Restart, stage: Stage, stop: _Flag) -> Restart:
+    def _epoch(self, restart: Restart, stage: Stage, stop: _Flag) -> Restart:
         index, first = restart.point.restart, restart.point.step
-        end = min(first + self.schedule.leg, stage.end)
+        end = min(first + self.schedule.epoch, stage.end)
         draw = self._generator(index, first)
         adam = Adam.at(restart.adam.angles) if first == stage.first else restart.adam
         pool, batch = rows_of(stage, self.problem.training, adam.angles, draw), self.schedule.batch
@@ -143,8 +143,9 @@ class Search:
                 raise CancelledError
             rows = draw.choice(pool, batch, replace=False) if batch < len(pool) else pool
             value, gradient = self._gradient(adam.angles, rows, self.schedule.loss_at(stage, step), free, step, draw)
-            if stage.is_tied:
-                gradient = np.asarray(np.bincount(self._leaders, gradient), float)[self._leaders]
+            if stage.is_tied:  # each angle gets the sum over the words of its kind
+                sums = np.asarray(np.bincount(self._leaders, gradient), float)
+                gradient = sums[self._leaders]
             adam = adam.step(gradient, stage.rate_at(step), step - stage.first)
             total += value
         quality = self.problem.quality(adam.angles, int(draw.integers(_SEEDS)))
@@ -172,6 +173,6 @@ def _merit(restart: Restart) -> float:
     return restart.point.validation.merit
 
 
-def _fittest(live: tuple[Restart, ...], count: int) -> list[Restart]:
+def _best_restarts(live: tuple[Restart, ...], count: int) -> list[Restart]:
     kept = sorted(live, key=_merit, reverse=True)[:count]
     return sorted(kept, key=lambda restart: restart.point.restart)

@@ -89,7 +89,9 @@ class Diagnostic:
             lines += [f"{gutter}--> {self.span}", f"{gutter} |"]
             lines += [f"{number} | {excerpt}".rstrip(), f"{gutter} | {underline}"]
         for tag, text in (("note", self.note), ("help", self.help)):
-            lines += f"{gutter} = {tag}: {text}".replace("\n", f"\n{gutter}         ").split("\n") if text else []
+            if text:
+                first, *rest = text.split("\n")
+                lines += [f"{gutter} = {tag}: {first}", *(f"{gutter}         {line}" for line in rest)]
         return "\n".join(map(printable, lines))
 
     def to_json(self) -> dict[str, object]:
@@ -169,10 +171,11 @@ def _excerpt(span: Span) -> tuple[str, str]:
     start, end = max(line_start, span.start - _EXCERPT), min(line_end, span.start + 2 * _EXCERPT)
     line = re.sub(r"\s", " ", span.source.text[start:end])
     before, inside = line[: span.start - start], line[span.start - start : span.end - start]
-    lead, trail = "…" * (start > line_start), "…" * (end < line_end)
+    lead = "…" if start > line_start else ""
+    trail = "…" if end < line_end else ""
     return lead + line + trail, " " * _columns(lead + before) + "^" * max(1, _columns(inside))
 
 
 def _columns(text: str) -> int:
     visible = (char for char in text if unicodedata.category(char) not in ("Mn", "Me", "Cf"))
-    return sum(1 + (unicodedata.east_asian_width(char) in "WF") for char in visible)
+    return sum(2 if unicodedata.east_asian_width(char) in "WF" else 1 for char in visible)

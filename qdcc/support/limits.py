@@ -133,5 +133,5 @@ sys.setrecursionlimit(max(sys.getrecursionlimit(), 10 * NESTING, 10 * TYPE_SIZE)
 
 
 def cores() -> int:
-    """Those that this process may use."""
+    """The number of cores that this process may use."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

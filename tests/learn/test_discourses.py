@@ -93,7 +93,7 @@ def test_a_typed_word_is_frozen_by_its_name():
 
 def test_a_task_with_too_few_accepted_shots_counts_as_wrong():
     program = qdcc.loads(WORDS + BAGS)
-    data = Sampled(examples_of(program), program.model, lambda *_: {"two": {"good": 0.1, "bad": 0.9, "dull": 0}})
+    data = Sampled(examples_of(program), program, lambda *_: {"two": {"good": 0.1, "bad": 0.9, "dull": 0}})
     assert data.quality(data.random_angles(0)).accuracy == 0.5
     result = qdcc.train(program, shots=2, target="logical", steps=1)
     assert result.training.accuracy == 0

@@ -17,7 +17,7 @@ from qdcc.support.files import json_bytes, write_files
 from qdcc.support.locks import locked
 
 _INTERVAL = 0.5  # the least time between two saves, in seconds
-_PATIENCE = 20  # a big state is saved less often, so that saving takes at most one part in this many
+_WORK_PER_SAVING = 20  # a big state is saved less often, so that saving takes at most one part in this many
 _CHECKPOINT = ".checkpoint.json"
 
 
@@ -51,14 +51,16 @@ def claimed(output: Path, resume: bool) -> Iterator[Checkpoint | None]:
             raise messages.UNFINISHED_RUN.error(path=path)
 
 
-class Keeper:
+class RunFiles:
+    """The checkpoint and the weights of a run that is under way."""
+
     def __init__(self, output: Path, problem: Problem, identity: Identity, resumed: State | None) -> None:
         self._output, self._problem, self._identity = output, problem, identity
         self.so_far = self._place(resumed)
         """Where the best weights go until the run ends."""
         self._due = 0.0
 
-    def offer(self, state: State) -> None:
+    def save_if_due(self, state: State) -> None:
         """Save, unless that was done a moment ago."""
         if monotonic() >= self._due:
             self.save(state)
@@ -68,7 +70,7 @@ class Keeper:
         checkpoint = checkpoint_bytes(state, self._identity)
         weights = json_bytes(self._weights(state).to_json())
         write_files([(checkpoint_path(self._output), checkpoint), (self.so_far, weights)])
-        self._due = monotonic() + max(_INTERVAL, _PATIENCE * (monotonic() - start))
+        self._due = monotonic() + max(_INTERVAL, _WORK_PER_SAVING * (monotonic() - start))
 
     def finish(self, state: State) -> None:
         self._weights(state).save(self._output)
