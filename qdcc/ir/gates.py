@@ -43,6 +43,15 @@ SIGNATURES: dict[str, tuple[int, int]] = {
     **dict.fromkeys(("crx", "cry", "crz", "rxx", "ryy", "rzz"), (1, 2)),
 }
 
+# The further gates that synthesis and devices use. `phased_x` is pytket's name for `r`, and the rest are Qiskit's.
+DEVICE_SIGNATURES: dict[str, tuple[int, int]] = {
+    **dict.fromkeys(("id", "sxdg"), (0, 1)),
+    **dict.fromkeys(("ecr", "iswap"), (0, 2)),
+    **dict.fromkeys(("p", "u1"), (1, 1)),
+    **dict.fromkeys(("phased_x", "r", "u2"), (2, 1)),
+    **dict.fromkeys(("u", "u3"), (3, 1)),
+}
+
 Entangler = Literal["rzz", "cz"]
 """The two-qubit gate to synthesise with. `rzz` may have any angle."""
 
@@ -53,9 +62,9 @@ _ADJOINT_NAMES = {"s": "sdg", "sdg": "s", "t": "tdg", "tdg": "t"}
 class Gate(NamedTuple):
     """One instruction of a circuit.
 
-    Besides the gates of the language and of devices, `name` may be `u` (OpenQASM's general one-qubit gate),
-    `measure` (into `bit`), `reset`, or `block` (the gates of `body`). Any other gate with a `bit` acts only if that
-    bit is 1.
+    Besides the gates of the language and of devices, `name` may be `measure` (into `bit`), `reset`, or `block` (the
+    gates of `body`). A gate of any other name, such as a backend's own, has a `body` that defines it at its angles.
+    Any gate but a measurement that has a `bit` acts only if that bit is 1.
     """
 
     name: str
@@ -108,10 +117,14 @@ def placed(gates: Iterable[Gate], qubits: Sequence[int] | dict[int, int]) -> lis
 
 
 def flatten(gates: Iterable[Gate]) -> list[Gate]:
-    """The gates with every block written out."""
+    """The gates with every body written out. The gates of a conditional block each take its condition."""
     flat: list[Gate] = []
     for gate in gates:
-        flat += placed(flatten(gate.body.gates), gate.qubits) if gate.body else (gate,)
+        if gate.body is None:
+            flat.append(gate)
+            continue
+        inside = placed(flatten(gate.body.gates), gate.qubits)
+        flat += inside if gate.bit is None else [each._replace(bit=gate.bit) for each in inside]
     return flat
 
 

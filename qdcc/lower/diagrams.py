@@ -1,6 +1,9 @@
 """Task lowering: one closed diagram for each label, whose readout is that label's score."""
 
-from collections.abc import Iterable, Sequence
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
 
 from qdcc.ir.diagram import Diagram, Op, Step, Wire
 from qdcc.ir.gates import Gate
@@ -8,12 +11,29 @@ from qdcc.ir.readout import OverlapTest, Readout
 from qdcc.ir.word import Word, fixed_word
 from qdcc.language.check.checked import Predefined
 from qdcc.lower.discourses import DiscourseTask
-from qdcc.lower.program import Program, Task
+from qdcc.lower.program import Passage, Program, Task
 from qdcc.lower.sandwich import Action
 
 
+class OpenDiagram(NamedTuple):
+    """A text by itself, with nothing that reads its wires."""
+
+    diagram: Diagram
+    ends: Mapping[str, int]
+    """The wire that each name ends on, if it is still open. A `swap` has no step, and only exchanges two of these."""
+
+
+def lower_passage(program: Program, passage: Passage, nouns: Iterable[str] = ()) -> OpenDiagram:
+    """The diagram of one text. The `nouns` are prepared first, on wires 0 and up, even if the text omits them."""
+    builder = _Builder(program)
+    for name in nouns:
+        builder.wire(name)
+    builder.run(passage.actions)
+    return OpenDiagram(builder.finish(), builder.open)
+
+
 def lower_task(program: Program, task: Task, test: OverlapTest = "inverse") -> dict[str, Diagram]:
-    """By label, or for a discourse by part. Scalars and discourses state their own tests, and ignore `test`."""
+    """A diagram for each label, or for each part of a discourse. Scalars and discourses ignore `test`."""
     if isinstance(task, DiscourseTask):
         return {part.name: part.diagram for part in task.parts}
     story = _Builder(program)
@@ -23,33 +43,39 @@ def lower_task(program: Program, task: Task, test: OverlapTest = "inverse") -> d
         if other is None:
             diagrams[label] = story.finish()
             continue
-        builder, pure = story.copy(), other
-        compared = _names(other.actions if task.kind == "question" else task.text.actions + other.actions)
+        compared = wire_names(other.actions if task.kind == "question" else task.text.actions + other.actions)
         if other.mixed:  # the overlap is symmetric, and only a pure side can be undone
             builder, pure = _Builder(program), task.text
             builder.run(other.actions)
+        else:
+            builder, pure = story.copy(), other
         diagrams[label] = _TESTS[test](builder, pure.actions, compared)
     return diagrams
 
 
 def words_of(task: Task, diagrams: Iterable[Diagram]) -> list[Word]:
     """Every word that a task's scores depend on."""
-    parts = task.parts if isinstance(task, DiscourseTask) else ()
-    return [*(word for diagram in diagrams for word in diagram.words()), *(s for part in parts for s in part.saliences)]
+    words = [word for diagram in diagrams for word in diagram.words()]
+    if isinstance(task, DiscourseTask):
+        words += [salience for part in task.parts for salience in part.saliences]
+    return words
 
 
-def _names(actions: Iterable[Action]) -> list[str]:
+def wire_names(actions: Iterable[Action]) -> list[str]:
+    """Each name that the actions act on, in order of first use."""
     return list(dict.fromkeys([name for action in actions for name in action.wires]))
 
 
 class _Builder:
+    """A diagram under construction, with the wire that each open name stands for."""
+
     def __init__(self, program: Program) -> None:
         self.program = program
         self.wires: list[Wire] = []
         self.steps: list[Step] = []
         self.open: dict[str, int] = {}
 
-    def copy(self) -> "_Builder":
+    def copy(self) -> _Builder:
         twin = _Builder(self.program)
         twin.wires, twin.steps, twin.open = self.wires.copy(), self.steps.copy(), self.open.copy()
         return twin
@@ -59,12 +85,14 @@ class _Builder:
         return len(self.wires) - 1
 
     def wire(self, name: str) -> int:
+        """The wire of a name. A noun that is not open yet is prepared in its own state."""
         if name not in self.open:
             self.open[name] = self.new_wire(name)
             self.steps.append(Step(Op.PREPARE, (self.open[name],), self.program.lexicon.noun(name)))
         return self.open[name]
 
     def close(self, name: str) -> int:
+        """The wire of a name, which no longer stands for it."""
         self.wire(name)
         return self.open.pop(name)
 
@@ -76,7 +104,8 @@ class _Builder:
             if isinstance(what, Word):
                 self.steps.append(Step(Op.APPLY, tuple([self.wire(name) for name in names]), what, inverse))
             elif what is Predefined.SWAP:
-                self.open[names[1]], self.open[names[0]] = self.wire(names[0]), self.wire(names[1])
+                first, second = names
+                self.open[second], self.open[first] = self.wire(first), self.wire(second)
             elif what is Predefined.CAP:
                 self.open |= {name: self.new_wire(name) for name in names}
                 self.steps.append(Step(Op.CAP, tuple(map(self.wire, names))))
@@ -84,7 +113,7 @@ class _Builder:
                 self.steps.append(Step(Op.CUP, tuple(map(self.close, names))))
             elif what is Predefined.TEST:
                 self.test(names[0], names[-1])
-            else:
+            else:  # a discarded wire has no closing step
                 self.close(names[0])
 
     def beside(self, actions: Iterable[Action], names: Sequence[str]) -> list[tuple[int, int]]:
@@ -99,6 +128,7 @@ class _Builder:
 
 
 def _inverse_test(builder: _Builder, pure: Sequence[Action], names: Sequence[str]) -> Diagram:
+    """Undo the pure side, and test that each noun is back in its own state."""
     builder.run(action.inverted() for action in reversed(pure))
     for name in names:
         builder.test(name, name)
@@ -106,7 +136,9 @@ def _inverse_test(builder: _Builder, pure: Sequence[Action], names: Sequence[str
 
 
 def _swap_test(builder: _Builder, pure: Sequence[Action], names: Sequence[str]) -> Diagram:
-    pairs, n = builder.beside(pure, names), builder.program.model.qubits
+    """Swap the two sides under the control of one more qubit, and test that the control is undisturbed."""
+    pairs = builder.beside(pure, names)
+    n = builder.program.model.qubits
     control = builder.new_wire("control", 1)
     plus = fixed_word("h", (1,), Gate("h", (0,)))
     swaps = fixed_word("cswap", (1, n, n), *[Gate("cswap", (0, 1 + i, 1 + n + i)) for i in range(n)])
@@ -117,9 +149,11 @@ def _swap_test(builder: _Builder, pure: Sequence[Action], names: Sequence[str]) 
 
 
 def _bell_test(builder: _Builder, pure: Sequence[Action], names: Sequence[str]) -> Diagram:
-    """The singlet, the swap's only negative eigenvector, reads 11 in the Bell basis."""
-    pairs, n = builder.beside(pure, names), builder.program.model.qubits
-    basis = fixed_word("bell", (n, n), *[gate for i in range(n) for gate in (Gate("cx", (i, n + i)), Gate("h", (i,)))])
+    """Measure each pair in the Bell basis. The singlet, the swap's only negative eigenvector, reads 11."""
+    pairs = builder.beside(pure, names)
+    n = builder.program.model.qubits
+    gates = [gate for i in range(n) for gate in (Gate("cx", (i, n + i)), Gate("h", (i,)))]
+    basis = fixed_word("bell", (n, n), *gates)
     for pair in pairs:
         builder.steps += [Step(Op.APPLY, pair, basis), Step(Op.MEASURE, pair)]
     return builder.finish(Readout.BELL)

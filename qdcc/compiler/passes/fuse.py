@@ -5,7 +5,10 @@ from functools import lru_cache
 
 from qdcc.compiler.synthesis.three_qubit import without_three_qubit_gates
 from qdcc.ir.circuit import Circuit
+from qdcc.ir.fusion import runs_of
 from qdcc.ir.gates import CACHED_BODIES, Body, Gate, enclose, placed
+
+_MOST_NAMES = 6  # in the name of a fused block
 
 
 def fuse(circuit: Circuit, width: int = 2) -> Circuit:
@@ -19,7 +22,7 @@ def fuse(circuit: Circuit, width: int = 2) -> Circuit:
 
 def _narrowed(gates: Iterable[Gate], width: int) -> Iterator[Gate]:
     for gate in gates:
-        if gate.body and gate.body.width > width:
+        if gate.body and gate.body.width > width and gate.bit is None:
             yield from placed(parts(gate.body, width), gate.qubits)
         else:
             yield gate
@@ -33,42 +36,19 @@ def parts(body: Body, width: int) -> tuple[Gate, ...]:
 
 
 def _fused(gates: Iterable[Gate]) -> list[Gate]:
-    groups: list[list[Gate]] = []
-    spans: list[tuple[int, ...]] = []
-    last: dict[int, int] = {}  # the group that a qubit is still open in
-    waiting: dict[int, list[Gate]] = {}  # one-qubit blocks since then
-
-    def start(group: list[Gate], span: tuple[int, ...]) -> None:
-        groups.append(group)
-        spans.append(span)
-
-    for gate in gates:
-        qubits = gate.qubits
-        if gate.body and len(qubits) == 1:
-            waiting.setdefault(qubits[0], []).append(gate)
-            continue
-        earlier = dict.fromkeys([last.get(q) for q in qubits])
-        if gate.body and len(earlier) == 1 and (home := last.get(qubits[0])) is not None:
-            groups[home] += [*(single for q in qubits for single in waiting.pop(q, ())), gate]
-            continue
-        covered: list[Gate] = []
-        for index in earlier if gate.body else ():
-            if index is not None and all(q in qubits and last.get(q) == index for q in spans[index]):
-                covered += groups[index]
-                covered += [single for q in spans[index] for single in waiting.pop(q, ())]
-                groups[index] = []
-        for q in qubits:
-            last.pop(q, None)
-            if q in waiting:
-                start(waiting.pop(q), (q,))
-        if gate.body:
-            last.update(dict.fromkeys(qubits, len(groups)))
-        start([*covered, gate], qubits)
-    return [_joined(group) for group in [*groups, *waiting.values()] if group]
+    return [_joined(run.gates) for run in runs_of(gates, is_barrier=_stays_apart, absorb_singles=False)]
 
 
-def _joined(group: list[Gate]) -> Gate:
-    if len(group) == 1:
-        return group[0]
-    names = list(dict.fromkeys([gate.body.name for gate in group if gate.body]))
-    return enclose("; ".join(names if len(names) < 7 else [*names[:5], "…"]), group)
+def _stays_apart(gate: Gate) -> bool:
+    """Only blocks are fused, and only those that always act."""
+    return gate.body is None or gate.bit is not None
+
+
+def _joined(blocks: list[Gate]) -> Gate:
+    """One block of these, named after them."""
+    if len(blocks) == 1:
+        return blocks[0]
+    names = list(dict.fromkeys([block.body.name for block in blocks if block.body]))
+    if len(names) > _MOST_NAMES:
+        names = [*names[: _MOST_NAMES - 1], "…"]
+    return enclose("; ".join(names), blocks)

@@ -1,8 +1,8 @@
 """The matrices of gates and bodies. The first qubit is the most significant."""
 
 from cmath import exp
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Callable, Iterable
+from functools import lru_cache, partial
 from math import cos, pi, sin, sqrt
 
 import numpy as np
@@ -17,13 +17,13 @@ def _matrix(*rows: list[complex]) -> Matrix:
     return np.array(rows, dtype=complex)
 
 
-def _controlled(target: Matrix, control: Matrix | None = None) -> Matrix:
-    """`target` where the first qubit is 1, and `control` or the identity where it is 0."""
-    size = len(target)
+def controlled(if_one: Matrix, if_zero: Matrix | None = None) -> Matrix:
+    """A matrix with one more qubit in front, which chooses between these two. By default a zero does nothing."""
+    size = len(if_one)
     matrix = np.eye(2 * size, dtype=complex)
-    matrix[size:, size:] = target
-    if control is not None:
-        matrix[:size, :size] = control
+    matrix[size:, size:] = if_one
+    if if_zero is not None:
+        matrix[:size, :size] = if_zero
     return matrix
 
 
@@ -40,19 +40,48 @@ def kron(a: Matrix, b: Matrix) -> Matrix:
     return (a[:, None, :, None] * b[None, :, None, :]).reshape(len(a) * len(b), -1)
 
 
+def _phase(angle: float) -> Matrix:
+    return _matrix([1, 0], [0, exp(1j * angle)])
+
+
+def _u(theta: float, phi: float, lam: float) -> Matrix:
+    """OpenQASM's general one-qubit gate."""
+    c, s = cos(theta / 2), sin(theta / 2)
+    left, right = exp(1j * phi), exp(1j * lam)
+    return _matrix([c, -right * s], [left * s, left * right * c])
+
+
+def _rotation(generator: Matrix, angle: float) -> Matrix:
+    """The square of each generator is a projector, so the series of the exponential closes."""
+    half = angle / 2
+    rotation: Matrix = np.eye(len(generator)) + (cos(half) - 1) * generator @ generator - 1j * sin(half) * generator
+    return rotation
+
+
+def _phased_x(theta: float, phi: float) -> Matrix:
+    """A rotation by theta about the axis in the XY plane that is at the angle phi from X."""
+    return _rotation(cos(phi) * X + sin(phi) * Y, theta)
+
+
 _FIXED = {
+    "id": I2,
     "x": X,
     "y": Y,
     "z": Z,
     "h": H,
     "sx": _matrix([1 + 1j, 1 - 1j], [1 - 1j, 1 + 1j]) / 2,
-    **{name: _matrix([1, 0], [0, exp(1j * pi / n)]) for name, n in (("s", 2), ("sdg", -2), ("t", 4), ("tdg", -4))},
-    "cx": _controlled(X),
-    "cy": _controlled(Y),
-    "cz": _controlled(Z),
+    "sxdg": _matrix([1 - 1j, 1 + 1j], [1 + 1j, 1 - 1j]) / 2,
+    "s": _phase(pi / 2),
+    "sdg": _phase(-pi / 2),
+    "t": _phase(pi / 4),
+    "tdg": _phase(-pi / 4),
+    "cx": controlled(X),
+    "cy": controlled(Y),
+    "cz": controlled(Z),
     "swap": SWAP,
-    "ccx": _controlled(_controlled(X)),
-    "cswap": _controlled(SWAP),
+    "iswap": _matrix([1, 0, 0, 0], [0, 0, 1j, 0], [0, 1j, 0, 0], [0, 0, 0, 1]),
+    "ccx": controlled(controlled(X)),
+    "cswap": controlled(SWAP),
     "ecr": (kron(X, I2) - kron(Y, X)) / sqrt(2),
 }
 
@@ -63,42 +92,47 @@ GENERATORS = {
     "rxx": kron(X, X),
     "ryy": kron(Y, Y),
     "rzz": kron(Z, Z),
-    **{name: _controlled(pauli, 0 * I2) for name, pauli in (("crx", X), ("cry", Y), ("crz", Z))},
+    "crx": controlled(X, if_zero=0 * I2),
+    "cry": controlled(Y, if_zero=0 * I2),
+    "crz": controlled(Z, if_zero=0 * I2),
 }
-"""A rotation by t is exp(-itG/2)."""
+"""The generator G of each rotation. A rotation by t is exp(-itG/2)."""
+
+_WITH_ANGLES: dict[str, Callable[..., Matrix]] = {
+    **{name: partial(_rotation, generator) for name, generator in GENERATORS.items()},
+    "phased_x": _phased_x,
+    "r": _phased_x,
+    "p": _phase,
+    "u1": _phase,
+    "u2": partial(_u, pi / 2),
+    "u3": _u,
+    "u": _u,
+}
 
 
 def matrix_of(gate: Gate) -> Matrix:
+    """The gate's unitary, whatever its condition. A gate that has a body is defined by that, and not by its name."""
     if gate.body:
         return unitary(gate.body)
     if not gate.angles:
         return _FIXED[gate.name]
-    half, *phases = (float(gate.angles[0]) / 2, *map(float, gate.angles[1:]))
-    if gate.name == "u":
-        left, right = (exp(1j * phase) for phase in phases)
-        return _matrix([cos(half), -right * sin(half)], [left * sin(half), left * right * cos(half)])
-    generator = cos(phases[0]) * X + sin(phases[0]) * Y if gate.name == "phased_x" else GENERATORS[gate.name]
-    # G² is a projector, so the series of the exponential closes.
-    rotation: Matrix = np.eye(len(generator)) + (cos(half) - 1) * generator @ generator - 1j * sin(half) * generator
-    return rotation
+    return _WITH_ANGLES[gate.name](*map(float, gate.angles))
 
 
 def apply(matrix: Matrix, qubits: tuple[int, ...], states: Matrix) -> Matrix:
     """The matrix, on some qubits, applied to each column of `states`."""
     if qubits == tuple(range(qubits[0], qubits[0] + len(qubits))):
         return (matrix @ states.reshape(1 << qubits[0], len(matrix), -1)).reshape(states.shape)
+    # With an axis for each qubit and one for the columns, bring the gate's qubits to the front, and then back again.
     width = len(states).bit_length() - 1
-    order = [*qubits, *(q for q in range(width + 1) if q not in qubits)]
+    order = [*qubits, *(axis for axis in range(width + 1) if axis not in qubits)]
     moved = states.reshape(*[2] * width, -1).transpose(order)
-    return (
-        (matrix @ moved.reshape(len(matrix), -1))
-        .reshape(moved.shape)
-        .transpose(np.argsort(order))
-        .reshape(states.shape)
-    )
+    applied = (matrix @ moved.reshape(len(matrix), -1)).reshape(moved.shape)
+    return applied.transpose(np.argsort(order)).reshape(states.shape)
 
 
 def product(gates: Iterable[Gate], width: int) -> Matrix:
+    """The unitary of these gates in turn, on so many qubits."""
     matrix = np.eye(1 << width, dtype=complex)
     for gate in gates:
         matrix = apply(matrix_of(gate), gate.qubits, matrix)
