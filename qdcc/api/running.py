@@ -7,12 +7,13 @@ from qdcc.api.programs import ProgramLike, load
 from qdcc.compiler.compiled import Compilation, CompiledCircuit
 from qdcc.compiler.job import Job
 from qdcc.compiler.options import CompileOptions
+from qdcc.experiments.planning.guarantees import accepted_for, paper_shots, shots_for
+from qdcc.experiments.planning.passing import MOST_SIMULATED, first_shots
 from qdcc.experiments.simulating.aer import AerRun
 from qdcc.experiments.simulating.contraction import Contraction
-from qdcc.experiments.simulating.simulate import first_shots, seed_of, simulation, topped_up
-from qdcc.experiments.statistics.acceptance import accepted_for
+from qdcc.experiments.simulating.simulate import seed_of, simulation, topped_up
 from qdcc.experiments.statistics.estimates import Discourse, Estimates, Guarantee, estimates_of, with_unsimulated
-from qdcc.experiments.statistics.intervals import CONFIDENCE, MOST_SIMULATED, Tally, paper_shots, shots_for
+from qdcc.experiments.statistics.intervals import CONFIDENCE, Tally
 from qdcc.lower.discourses import DiscourseTask
 from qdcc.support.diagnostics import Diagnostic, QdccError, UsageError
 from qdcc.support.keywords import checks_keywords

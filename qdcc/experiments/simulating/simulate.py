@@ -4,12 +4,12 @@ from hashlib import sha256
 from operator import add, attrgetter
 
 from qdcc.compiler.compiled import CompiledCircuit
+from qdcc.experiments.planning.passing import MOST_SIMULATED, further_shots
 from qdcc.experiments.simulating.aer import AerRun, aer_runs
 from qdcc.experiments.simulating.contraction import Contraction, contraction
 from qdcc.experiments.simulating.deferred import deferred
 from qdcc.experiments.simulating.noise import with_noise
-from qdcc.experiments.statistics.acceptance import shots_to_accept
-from qdcc.experiments.statistics.intervals import MOST_SIMULATED, Tally, tally_of
+from qdcc.experiments.statistics.intervals import Tally, tally_of
 from qdcc.support.diagnostics import Message, counted
 
 _QUICK = 0.05  # seconds; planning a contraction takes about this long
@@ -38,16 +38,10 @@ def simulation(compiled: CompiledCircuit, shots: int, noise: bool, max_seconds: 
     return best
 
 
-def first_shots(compiled: CompiledCircuit, accepted: int) -> int:
-    """A guess at the shots that bring so many accepted ones. Nothing rests on it, for `topped_up` makes sure."""
-    return min(MOST_SIMULATED, shots_to_accept(accepted, compiled.pass_chance or 1.0))
-
-
 def topped_up(compiled: CompiledCircuit, tally: Tally, accepted: int, seed: int, noise: bool, seconds: float) -> Tally:
     """Take more shots until so many are accepted, or no more can be. Stopping never looks at which outcomes came."""
     while tally.successes < accepted and tally.shots < MOST_SIMULATED:
-        wanted = shots_to_accept(accepted - tally.successes, max(1, tally.successes) / tally.shots)
-        plan = simulation(compiled, min(wanted, MOST_SIMULATED - tally.shots), noise, seconds)
+        plan = simulation(compiled, further_shots(accepted, tally.successes, tally.shots), noise, seconds)
         more = plan.sample(seed_of(compiled, seed, tally.shots), len(tally.outcomes))
         tally = tally_of([*map(add, tally.outcomes, more.outcomes)], tally.shots + more.shots, tally.readout)
     return tally

@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 
 from qdcc.exact.results import PartResult, Results, TaskResult
 from qdcc.exact.rounding import LEAST_FLOAT
-from qdcc.experiments.statistics.acceptance import LEAST_ACCEPTED, score_bounds, shares, shots_needed, weights_of
-from qdcc.experiments.statistics.intervals import MOST_SIMULATED, Tally
+from qdcc.experiments.planning.passing import LEAST_ACCEPTED, MOST_SIMULATED, shots_to_retry
+from qdcc.experiments.statistics.acceptance import likely_pass_chance, score_bounds, shares, weights_of
+from qdcc.experiments.statistics.intervals import Tally
 from qdcc.ir.scoring import Scoring
 from qdcc.support.diagnostics import Diagnostic, Message, counted, listed
 from qdcc.support.tables import Table
@@ -201,11 +202,12 @@ def _parts(discourse: Discourse, tallies: Mapping[str, Tally]) -> tuple[PartResu
 
 def _shortfall(discourse: Discourse, tallies: Mapping[str, Tally], least: int) -> Shortfall | None:
     """One part is enough to leave a task unscored: a mean of the others would lean to those that pass easily."""
-    lacking = (
-        Shortfall(*shots_needed(least, tallies[part], discourse.pass_chances.get(part)), part, least)
-        for part, weight in zip(discourse.scoring.parts, weights_of(discourse.scoring), strict=True)
-        if weight and tallies[part].successes < least
-    )
+    lacking = []
+    for part, weight in zip(discourse.scoring.parts, weights_of(discourse.scoring), strict=True):
+        tally = tallies[part]
+        if weight and tally.successes < least:
+            chance, is_bound = likely_pass_chance(tally, discourse.pass_chances.get(part))
+            lacking.append(Shortfall(shots_to_retry(least, chance, tally.shots), is_bound, part, least))
     return max(lacking, default=None)
 
 

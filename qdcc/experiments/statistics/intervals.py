@@ -1,14 +1,11 @@
-"""What some shots prove, and how many shots a guarantee takes."""
+"""Counting the shots that succeed, and the bounds that they put on a score."""
 
 from collections.abc import Iterable, Sequence
-from math import ceil, log, log1p
 from typing import NamedTuple
 
 from qdcc.ir.readout import Readout
 
 CONFIDENCE = 0.95
-MOST_SIMULATED = 10**15
-"""Shots of one circuit."""
 
 
 class Tally(NamedTuple):
@@ -47,25 +44,3 @@ def tally(counts: Iterable[tuple[str, int]], readout: Readout, width: int = 0, o
         if outcome < outcomes and readout.succeeds([int(bit) for bit in bits[:tested]]):
             hits[outcome] += n
     return tally_of(hits, shots, readout)
-
-
-def shots_for(epsilon: float, delta: float, labels: int, readout: Readout) -> int:
-    """Shots for each label so that, but for a chance `delta`, the answer's score is within `epsilon` of the best.
-
-    Let g be `epsilon` as a share of shots, and take a label whose chance of success q is at least g below the best
-    label's p. It wins only if the sum of n differences Y - X of their shots is at least 0. By Chernoff's bound that
-    has a chance of at most (min over t of E exp(t(Y - X)))^n = F^n, with F = (√(pq) + √((1 - p)(1 - q)))². Write
-    p = sin²a and q = sin²b: then F = cos²(a - b) and g ≤ p - q = sin(a + b) sin(a - b), so F ≤ 1 - g². There are at
-    most k - 1 such labels, so (k - 1)(1 - g²)^n ≤ δ is enough.
-
-    With one label the score itself is to be within `epsilon`, and Hoeffding's bound asks for 2 exp(-2ng²) ≤ δ.
-    """
-    gap = epsilon / (readout.score(1) - readout.score(0))
-    if labels == 1:
-        return ceil((log(2) - log(delta)) / (2 * gap**2))
-    return ceil((log(labels - 1) - log(delta)) / -log1p(-(gap**2)))
-
-
-def paper_shots(epsilon: float, delta: float, labels: int) -> int:
-    """The count in the proof of Theorem 2, which finds every score to `epsilon` / 2; for one label, to `epsilon`."""
-    return ceil((2 if labels == 1 else 8) * (log(2 * labels) - log(delta)) / epsilon**2)

@@ -3,8 +3,9 @@ import pytest
 from scipy.stats import binom
 
 import qdcc
+from qdcc.experiments.planning.passing import shots_to_accept
 from qdcc.experiments.simulating.simulate import topped_up
-from qdcc.experiments.statistics.acceptance import accepted_for, score_bounds, shots_to_accept
+from qdcc.experiments.statistics.acceptance import score_bounds
 from qdcc.experiments.statistics.estimates import Discourse, estimates_of
 from qdcc.experiments.statistics.intervals import tally_of
 from qdcc.ir.readout import Readout
@@ -63,19 +64,6 @@ def test_one_starved_part_leaves_a_task_without_an_answer(hits):
 def test_advice_trusts_the_ideal_chance_only_if_the_shots_agree():
     needed = [estimated(bag(1.0), [2, 0], ideal=ideal).shortfalls["t"].shots_needed for ideal in (0.001, 0.5)]
     assert needed == [shots_to_accept(10, 0.001), shots_to_accept(10, 0.002)]
-
-
-@pytest.mark.parametrize("chance", [1e-6, 0.03, 1])
-@pytest.mark.parametrize("accepted", [1, 10, 600])
-def test_the_advised_shots_bring_enough(accepted, chance):
-    assert binom.cdf(accepted - 1, shots_to_accept(accepted, chance), chance) <= 0.05
-
-
-def test_the_chosen_accepted_shots_keep_the_guarantee():
-    """The poor outcome is just 0.1 behind in every part, and wins a tie."""
-    for parts in (1, 4):
-        n = parts * accepted_for(0.1, 0.05, bag(*[1 / parts] * parts))
-        assert (n, binom.cdf(n // 2, n, 0.55) <= 0.05) == (600, True)
 
 
 @pytest.mark.parametrize("target", ["logical", "quantinuum", "ibm"])

@@ -4,7 +4,7 @@ from scipy.stats import binom, binomtest
 
 import qdcc
 from qdcc.experiments.statistics.estimates import estimates_of
-from qdcc.experiments.statistics.intervals import Tally, paper_shots, shots_for
+from qdcc.experiments.statistics.intervals import Tally
 from qdcc.ir.readout import Readout
 from tests.helpers import close
 
@@ -33,23 +33,6 @@ def test_sampled_intervals_cover_at_their_stated_rate(test):
     result = qdcc.run(qdcc.loads(source + tasks), target="logical", test=test, shots=400, confidence=0.8)
     covered = [low <= np.cos(0.6) ** 2 <= high for task in result.intervals.values() for low, high in task.values()]
     assert 0.72 < np.mean(covered) < 0.93  # three standard deviations around 0.8 and a little
-
-
-def test_shots_beside_the_papers():
-    assert paper_shots(0.1, 0.05, 2) == 3506
-    assert [shots_for(0.1, 0.05, 2, readout) for readout in Readout] == [299, 1197, 1197, 299]
-    assert (shots_for(0.1, 0.05, 1, Readout.SWAP), shots_for(0.1, 0.05, 1, Readout.ZEROS)) == (738, 185)
-    assert paper_shots(0.1, 0.05, 1) == 738
-
-
-@pytest.mark.parametrize(("readout", "gap"), [(Readout.ZEROS, 0.2), (Readout.BELL, 0.1)])
-@pytest.mark.parametrize("labels", [2, 6])
-def test_the_chosen_shots_keep_the_guarantee(readout, gap, labels):
-    """The exact chance of a wrong answer when every rival is just too poor, and wins a tie."""
-    n = shots_for(0.2, 0.05, labels, readout)
-    hits = np.arange(n + 1)
-    for p in np.linspace(gap, 1, 41):
-        assert 1 - binom.pmf(hits, n, p) @ binom.cdf(hits - 1, n, p - gap) ** (labels - 1) <= 0.05
 
 
 def test_an_answer_is_called_only_when_the_shots_settle_it():

@@ -1,0 +1,1 @@
+"""How many shots to take."""
