@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from qdcc.compiler.cost import Baseline, Cost
 from qdcc.compiler.devices.device import Device
-from qdcc.compiler.formats.qasm import parameters_of, qasm2, qasm3
+from qdcc.compiler.formats.dialect import dialect_of
+from qdcc.compiler.formats.qasm import parameters_of, qasm
 from qdcc.compiler.formats.registers import Registers
 from qdcc.compiler.options import Format
 from qdcc.compiler.output_folder import MANIFEST as MANIFEST
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
     import qiskit
 
 SUFFIXES = {"qasm": "qasm", "qasm2": "qasm", "qasm3": "qasm", "pytket": "tket.json", "qpy": "qpy", "qir": "ll"}
+_QASM_VERSIONS: dict[str, Literal[2, 3] | None] = {"qasm": None, "qasm2": 2, "qasm3": 3}
 _FORMS = {"fidelity": ".3f", "pass chance": ".3g", "shots a pass": ",.4g"}
 
 
@@ -51,13 +53,12 @@ class CompiledCircuit(Illustrated):
         printer.text(f"<CompiledCircuit for {self.label!r} of {self.task!r}: {self.cost}>")
 
     def qasm(self, version: Literal[2, 3] | None = None) -> str:
-        """By default OpenQASM 3 for IBM and for symbolic angles, and otherwise OpenQASM 2."""
-        is_ibm = self.device is not None and self.device.target == "ibm"
-        if version == 3 or (version is None and (is_ibm or self.symbolic)):
-            return qasm3(self.circuit, self.device)
-        if self.symbolic:
+        """The circuit's text. By default it is in the device's own version, or in OpenQASM 3 if it needs that."""
+        if version not in (None, 2, 3):
+            raise UsageError(f"the version of OpenQASM must be 2 or 3, not `{version}`")
+        if self.symbolic and version == 2:
             raise UsageError("OpenQASM 2 has no parameters, so symbolic angles need OpenQASM 3")
-        return qasm2(self.circuit, self.device)
+        return qasm(self.circuit, self.device, 3 if self.symbolic else version)
 
     def to_pytket(self) -> pytket.Circuit:
         from qdcc.compiler.formats.tket import to_pytket
@@ -74,22 +75,22 @@ class CompiledCircuit(Illustrated):
         return self.device.default_format if self.device else "qasm"
 
     def to_bytes(self, format: Format | None = None) -> bytes:
-        """The circuit's file. By default it is in a format that the device takes: QIR for Helios, and else OpenQASM."""
+        """The circuit's file. By default it is in a format that the device takes."""
         match format := format or self.default_format:
             case "qasm" | "qasm2" | "qasm3":
-                return self.qasm(None if format == "qasm" else 2 if format == "qasm2" else 3).encode()
+                return self.qasm(_QASM_VERSIONS[format]).encode()
             case "pytket":
                 return json_bytes(self.to_pytket().to_dict())
             case "qpy":
                 from qdcc.compiler.formats.qpy import qpy_bytes
 
                 return qpy_bytes(self.circuit, self.device)
-            case "qir" if self.symbolic or (self.device and self.device.target == "ibm"):
-                raise UsageError("QIR needs numeric angles, and the target `quantinuum` or `logical`")
             case "qir":
-                from qdcc.compiler.formats.tket import qir
+                if self.symbolic or not (runtime := dialect_of(self.device).qir):
+                    raise UsageError("QIR needs numeric angles, and a device on which any two qubits can meet")
+                from qdcc.compiler.formats.qir import qir
 
-                return qir(self.circuit, self.device).encode()
+                return qir(self.circuit, self.device, runtime).encode()
         raise UsageError(f"there is no format `{format}`")
 
     def figures(self, with_folded: bool) -> dict[str, float | None]:
@@ -112,15 +113,16 @@ class CompiledCircuit(Illustrated):
     def describe(self) -> dict[str, Any]:
         """This circuit's entry in the manifest."""
         readout = self.circuit.readout
-        registers = Registers(self.circuit, self.device)
-        sizes = {name: registers.sizes[name] for name in registers.scored}
+        registers = Registers.of(self.circuit, dialect_of(self.device))
+        tested = registers.holding(self.circuit.tested)
+        sizes = {name: registers.sizes[name] for name in registers.holding(self.circuit.scored)}
         return {
             "task": self.task,
             "label": self.label,
             **{name: value for name, value in asdict(self.cost).items() if value is not None},
             **({"hqc_1000_shots": hqc} if (hqc := self.cost.hqc(1000)) else {}),
             "unoptimised": self.unoptimised._asdict(),
-            "readout": {"kind": readout.value, "registers": registers.tested, "sizes": sizes, "score": readout.rule},
+            "readout": {"kind": readout.value, "registers": tested, "sizes": sizes, "score": readout.rule},
             **({"pass_chance": chance, "shots_per_pass": 1 / chance} if (chance := self.pass_chance) else {}),
             **({"parameters": [f"p{index}" for index in parameters_of(self.circuit)]} if self.symbolic else {}),
         }

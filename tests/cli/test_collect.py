@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 import qdcc
+from qdcc.compiler.devices import quantinuum
 from qdcc.experiments.records.folder import read_folder
 from qdcc.ir.circuit import Circuit
 from qdcc.ir.gates import Gate
@@ -192,7 +193,7 @@ def test_numbers_that_are_ambiguous_or_wrong(tmp_path, format, keys, message):
 
 
 def test_a_folder_with_a_register_of_63_bits_is_still_read(tmp_path, monkeypatch):
-    monkeypatch.setattr("qdcc.compiler.formats.registers._WIDTH", 63)
+    monkeypatch.setattr(quantinuum, "_H2", replace(quantinuum._H2, register_width=63))
     folder = read_folder(folder_with(tmp_path, tested=64))
     assert [register.size for register in folder.pytket_circuit(folder.entries[0]).c_registers] == [63, 1]
     counts = {"c=0 c1=0": 1, f"c={2**62} c1=0": 2, hex(2**63): 1}

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 
+from qdcc.compiler.formats.dialect import STANDARD, Dialect
 from qdcc.compiler.options import Format, Target
 from qdcc.ir.circuit import Circuit
 from qdcc.ir.gates import Entangler, Gate
@@ -17,6 +18,10 @@ class Device(ABC):
     can_feed_forward: bool
     reuses_freely: bool
     """Whether a reset is so cheap that qubits are reused even in a circuit that fits."""
+
+    @property
+    def dialect(self) -> Dialect:
+        return STANDARD
 
     @property
     def default_format(self) -> Format:

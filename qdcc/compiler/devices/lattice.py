@@ -14,6 +14,7 @@ from qdcc.compiler.devices.calibration import (
     snapshot_backend,
 )
 from qdcc.compiler.devices.device import Device
+from qdcc.compiler.formats.dialect import ON_A_LATTICE
 from qdcc.compiler.passes.rebase import rebase
 from qdcc.compiler.routing.graph import Graph, Pair, Site
 from qdcc.compiler.synthesis.one_qubit import NEGLIGIBLE, wrapped
@@ -43,6 +44,7 @@ _FIXED = ("cz", "cx", "ecr")  # the two-qubit gates that have no angle
 class Lattice(Device):
     target = "ibm"
     reuses_freely = False
+    dialect = ON_A_LATTICE
 
     def __init__(self, calibration: Calibration, backend: Any = None) -> None:
         self.name, names, errors, self._durations, self.coherence = calibration

@@ -6,6 +6,7 @@ from math import pi
 
 from qdcc.compiler.devices.calibration import snapshot_name, snapshots
 from qdcc.compiler.devices.device import Device
+from qdcc.compiler.formats.dialect import Dialect, Qasm2Library, QirRuntime
 from qdcc.compiler.options import Format
 from qdcc.compiler.passes.rebase import rebase
 from qdcc.compiler.synthesis.one_qubit import wrapped
@@ -15,6 +16,12 @@ from qdcc.support.diagnostics import UsageError, listed
 
 HQC_PER_JOB = 5
 MOST_SHOTS = 10_000
+
+_HQSLIB = Qasm2Library("hqslib1.inc", {"phased_x": "U1q", "rzz": "RZZ"})
+_H2 = Dialect(qasm2_library=_HQSLIB, qir=QirRuntime(has_native_gates=True))
+# Helios's runtime lacks PhasedX, and has the newer name for reading a result.
+_NEWER_NAMES = {"__quantum__qis__read_result__body": "__quantum__rt__read_result"}
+_HELIOS = Dialect(qasm2_library=_HQSLIB, qir=QirRuntime(has_native_gates=True, has_phased_x=False, names=_NEWER_NAMES))
 
 
 @dataclass(frozen=True)
@@ -33,6 +40,10 @@ class Quantinuum(Device):
     can_reset = True
     can_feed_forward = True
     reuses_freely = True
+
+    @property
+    def dialect(self) -> Dialect:
+        return _HELIOS if self.name.startswith("Helios") else _H2
 
     @property
     def default_format(self) -> Format:

@@ -10,8 +10,11 @@ from qdcc.compiler.options import Target
 from qdcc.support.diagnostics import UsageError
 
 
-def device_for(target: Target, device: Any = None) -> Device | None:
+def device_for(target: Target | None, device: Any = None) -> Device | None:
     """`device` is a name, None for the target's default, or for `ibm` a Qiskit backend."""
+    if isinstance(device, Device) and target != "logical":
+        return device
+    target = target or ("quantinuum" if device is None or isinstance(device, str) else "ibm")
     if target == "ibm":
         return ibm_device() if device is None else ibm_device(device) if isinstance(device, str) else Lattice.of(device)
     if target == "quantinuum":

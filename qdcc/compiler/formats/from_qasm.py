@@ -1,7 +1,7 @@
-"""Reading the OpenQASM 3 that qdcc writes for IBM back into the IR.
+"""Reading the OpenQASM 3 that qdcc writes for a lattice back into the IR.
 
 Qiskit's reader takes about a second for each routed circuit, which is too slow for a quote. This one knows only
-the forms of line that `emit/qasm.py` writes. A test compares the two readers.
+the forms of line that `qasm.py` writes. A test compares the two readers.
 """
 
 import re
@@ -11,7 +11,7 @@ from qdcc.ir.gates import Gate
 from qdcc.ir.readout import Readout
 from qdcc.support.diagnostics import Message, Source, Span
 
-FOREIGN_LINE = Message("qdcc does not write this line for an IBM device", help="compile the program again")
+FOREIGN_LINE = Message("qdcc does not write this line for a lattice", help="compile the program again")
 
 _PREAMBLE = ("OPENQASM 3", "include ", "gate ")
 _REGISTER = re.compile(r"bit\[(?P<size>\d+)\] (?P<name>\w+);")

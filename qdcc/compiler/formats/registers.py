@@ -1,24 +1,48 @@
 """Classical registers. No name comes from the user's program, so none can clash with a keyword."""
 
-from qdcc.compiler.devices.device import Device
+from collections.abc import Sequence
+from typing import Self
+
+from qdcc.compiler.formats.dialect import PYTKET_REGISTER_WIDTH, Dialect
 from qdcc.ir.circuit import Circuit
 
-_WIDTH = 32  # the widest register that pytket reads by default
+BitName = tuple[str, int]
+"""A register's name, and an index into it."""
 
 
 class Registers:
-    """Tested bits are `c`, spilling into `c1`, `c2`, … except on IBM. Then come `out`, and `m`, `m1`, …"""
+    """The name of each bit of a circuit."""
 
-    def __init__(self, circuit: Circuit, device: Device | None) -> None:
-        width = circuit.tested if device and device.target == "ibm" else _WIDTH
-        count = max([circuit.scored, *(gate.bit + 1 for gate in circuit.gates if gate.bit is not None)])
-        self.bits = _places("c", circuit.tested, width) + _places("out", circuit.outcome, circuit.outcome)
-        """The register and index of each bit."""
-        self.scored = list(dict.fromkeys(name for name, _ in self.bits))
-        self.tested = [name for name in self.scored if name != "out"]
-        self.bits += _places("m", count - circuit.scored, _WIDTH)
-        self.sizes = {name: index + 1 for name, index in self.bits}
+    def __init__(self, bits: Sequence[BitName]) -> None:
+        self.bits = bits
+        self.sizes = {name: index + 1 for name, index in bits}
+
+    @classmethod
+    def of(cls, circuit: Circuit, dialect: Dialect) -> Self:
+        """Tested bits are in `c`, spilling into `c1`, `c2`, … An outcome is in `out`, and the rest in `m`, `m1`, …"""
+        tested = _spread("c", circuit.tested, dialect.register_width or circuit.tested)
+        outcome = _spread("out", circuit.outcome, circuit.outcome)
+        scratch = _spread("m", bit_count(circuit) - circuit.scored, PYTKET_REGISTER_WIDTH)
+        return cls(tested + outcome + scratch)
+
+    @classmethod
+    def together(cls, count: int) -> Self:
+        """So many bits, all in `c`."""
+        return cls(_spread("c", count, count))
+
+    @classmethod
+    def apart(cls, count: int) -> Self:
+        """So many bits, in `m0`, `m1`, … Standard OpenQASM 2 can then test each, as it tests only whole registers."""
+        return cls([(f"m{bit}", 0) for bit in range(count)])
+
+    def holding(self, count: int) -> list[str]:
+        """The registers that hold the first so many bits."""
+        return list(dict.fromkeys(name for name, _ in self.bits[:count]))
 
 
-def _places(name: str, count: int, width: int) -> list[tuple[str, int]]:
+def bit_count(circuit: Circuit) -> int:
+    return max([circuit.scored, *(gate.bit + 1 for gate in circuit.gates if gate.bit is not None)])
+
+
+def _spread(name: str, count: int, width: int) -> list[BitName]:
     return [(f"{name}{bit // width or ''}", bit % width) for bit in range(count)]
