@@ -1,9 +1,15 @@
 """What a word may have as its ansatz: a standard one, or a custom circuit that fits any width."""
 
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import count
 from math import pi
 
 from qdcc.testing.reference import gates
+from qdcc.testing.reference.gates import Array, Instruction, NextAngle
+
+Lookup = Callable[[str, int], Sequence[float]]
+"""Gives a word's angles, from its key and the number of angles that it takes."""
 
 
 @dataclass(frozen=True)
@@ -11,10 +17,10 @@ class Standard:
     name: str = "sim4"
     layers: int | None = None
 
-    def setting(self):
+    def setting(self) -> str:
         return self.name if self.layers is None else f"{self.name}(layers = {self.layers})"
 
-    def gates(self, n, angle):
+    def gates(self, n: int, angle: NextAngle) -> list[Instruction]:
         return gates.ansatz(self.name, n, 3 if self.layers is None else self.layers, angle)
 
 
@@ -22,9 +28,9 @@ class Standard:
 class Angle:
     """A sum of `(coefficient, name)` terms, where a name is `?`, `pi` or one that `let` binds."""
 
-    terms: tuple
+    terms: tuple[tuple[float, str], ...]
 
-    def source(self):
+    def source(self) -> str:
         text = ""
         for coefficient, name in self.terms:
             size = abs(coefficient)
@@ -37,7 +43,7 @@ class Angle:
                 text = term
         return text
 
-    def value(self, names, angle):
+    def value(self, names: Mapping[str, float], angle: NextAngle) -> float:
         return sum(coefficient * (angle() if name == "?" else names[name]) for coefficient, name in self.terms)
 
 
@@ -46,10 +52,10 @@ class Step:
     """A gate, which a word with too few qubits leaves out."""
 
     gate: str
-    qubits: tuple
+    qubits: tuple[int, ...]
     angle: Angle | None = None
 
-    def source(self):
+    def source(self) -> str:
         arguments = [self.angle.source()] if self.angle else []
         arguments += [f"q[{i}]" for i in self.qubits]
         call = f"{self.gate}({', '.join(arguments)})"
@@ -59,17 +65,18 @@ class Step:
 @dataclass(frozen=True)
 class Custom:
     name: str
-    steps: tuple = ()
-    shared: tuple = ()
+    steps: tuple[Step, ...] = ()
+    shared: tuple[str, ...] = ()
+    """The names of the angles that several gates use."""
 
-    def setting(self):
+    def setting(self) -> str:
         return self.name
 
-    def source(self):
+    def source(self) -> str:
         lines = [f"let {name} = ?" for name in self.shared] + [step.source() for step in self.steps]
         return f"circuit {self.name}(q) {{\n" + "".join(f"  {line}\n" for line in lines) + "}"
 
-    def gates(self, n, angle):
+    def gates(self, n: int, angle: NextAngle) -> list[Instruction]:
         names = {"pi": pi} | {name: angle() for name in self.shared}
         return [
             (step.gate, (step.angle.value(names, angle),) if step.angle else (), step.qubits)
@@ -78,21 +85,39 @@ class Custom:
         ]
 
 
-def angle_count(ansatz, qubits):
-    asked = []
-    ansatz.gates(qubits, lambda: asked.append(None) or 0.0)
-    return len(asked)
+Ansatz = Standard | Custom
 
 
-def _steps(text):
+def angle_count(ansatz: Ansatz, qubits: int) -> int:
+    counter = count()
+    ansatz.gates(qubits, lambda: next(counter))
+    return next(counter)
+
+
+def apply_word(
+    key: str, ansatz: Ansatz, lookup: Lookup, tensor: Array, axes: Sequence[int], inverse: bool = False
+) -> Array:
+    """Run a word's gates on those axes of a tensor."""
+    angles = iter(lookup(key, angle_count(ansatz, len(axes))))
+    circuit = ansatz.gates(len(axes), lambda: next(angles))
+    for name, values, qubits in reversed(circuit) if inverse else circuit:
+        unitary = gates.matrix(name, *values)
+        tensor = gates.apply(unitary.conj().T if inverse else unitary, tensor, [axes[i] for i in qubits])
+    return tensor
+
+
+def _steps(text: str) -> tuple[Step, ...]:
     """Fixed gates from shorthand: `h:0 cx:01` is h(q[0]) cx(q[0], q[1])."""
     pairs = (word.split(":") for word in text.split())
     return tuple(Step(gate, tuple(map(int, qubits))) for gate, qubits in pairs)
 
 
-def _turn(gate, qubits, *terms):
+def _turn(gate: str, qubits: tuple[int, ...], *terms: tuple[float, str]) -> Step:
     return Step(gate, qubits, Angle(terms))
 
+
+# At random angles these have no symmetry that would hide a mistake.
+GENERIC = (Standard("sim4", 2), Standard("sim14", 1), Standard("iqp", 2), Standard("strongly_entangling", 1))
 
 CLIFFORDS = (
     Custom("nothing"),

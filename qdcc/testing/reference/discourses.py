@@ -1,13 +1,18 @@
 """Discourses as trees of phrases, with their spelling and the tensor network that each one means."""
 
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import count
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from qdcc.testing.reference import gates
-from qdcc.testing.reference.ansatzes import Custom, Standard, angle_count
+from qdcc.testing.reference.ansatzes import Ansatz, Custom, Lookup, apply_word
+from qdcc.testing.reference.gates import Array
 
+TASK = "told"
 TYPES = {"noun": "!@n", "adjective": "n/n", "intransitive": r"n\s", "transitive": r"n\s/n"}
 WIRES = {"noun": ["n"], "adjective": ["n", "n.l"], "intransitive": ["n.r", "s"], "transitive": ["n.r", "s", "n.l"]}
 
@@ -21,25 +26,25 @@ class Phrase:
 
     kind: str
     name: str
-    parts: tuple = ()
+    parts: tuple[Phrase, ...] = ()
 
 
 @dataclass(frozen=True)
 class Discourse:
-    sentences: tuple
-    ansatz: Standard | Custom
-    qubits: dict
-    """Those of the atoms `n` and `s`."""
+    sentences: tuple[Phrase, ...]
+    ansatz: Ansatz
+    qubits: Mapping[str, int]
+    """The number of qubits of each of the atoms `n` and `s`."""
     join: str = "spider"
 
 
-def _phrases(phrases):
+def _phrases(phrases: Iterable[Phrase]) -> Iterator[Phrase]:
     for phrase in phrases:
         yield phrase
         yield from _phrases(phrase.parts)
 
 
-def _spelled(phrase):
+def _spelled(phrase: Phrase) -> str:
     parts = [f"({_spelled(part)})" if part.parts else _spelled(part) for part in phrase.parts]
     if phrase.kind == "pronoun":
         return f"it[{phrase.name}]"
@@ -48,8 +53,8 @@ def _spelled(phrase):
     return " ".join([parts[0], phrase.name, *parts[1:]])
 
 
-def source(discourse):
-    """A program whose one task is called `told`."""
+def source(discourse: Discourse) -> str:
+    """The source of a program whose one task is the discourse."""
     words = {phrase.name: phrase.kind for phrase in _phrases(discourse.sentences) if phrase.kind in TYPES}
     qubits = "{{ n = {n}, s = {s} }}".format(**discourse.qubits)
     lines = ["use std.english"]
@@ -57,41 +62,51 @@ def source(discourse):
         lines.append(discourse.ansatz.source())
     lines.append(f"model {{ ansatz = {discourse.ansatz.setting()}, qubits = {qubits}, join = {discourse.join} }}")
     lines += [f"word {name} : {TYPES[kind]}" for name, kind in words.items()]
-    lines.append(f"discourse told {{ {' '.join(_spelled(sentence) + '.' for sentence in discourse.sentences)} }}")
+    sentences = " ".join(f"{_spelled(sentence)}." for sentence in discourse.sentences)
+    lines.append(f"discourse {TASK} {{ {sentences} }}")
     return "\n".join(lines) + "\n"
 
 
-def amplitudes(discourse, lookup):
-    """The unnormalised amplitude of each outcome. `lookup(key, count)` gives a word's angles."""
+def amplitudes(discourse: Discourse, lookup: Lookup) -> Array:
+    """The unnormalised amplitude of each outcome."""
     network = _Network(discourse, lookup)
     outcome = network.sentence(discourse.sentences[0])
     for sentence in discourse.sentences[1:]:
         outcome = network.joined(outcome, sentence)
-    operands = []
+    operands: list[Any] = []
     for name, wires, indices in network.words:
         operands += [network.state(name, wires), indices]
     for tensor, indices in network.joins:
         operands += [tensor, indices]
-    return np.einsum(*operands, [outcome], optimize="greedy")
+    return np.asarray(np.einsum(*operands, [outcome], optimize="greedy"))
+
+
+class _Occurrence(NamedTuple):
+    """One use of a word, with the type and the index of each of its wires."""
+
+    name: str
+    wires: list[str]
+    indices: list[int]
 
 
 class _Network:
     """Each wire is an index. Two words that a cup links share one, and so do the legs of a spider."""
 
-    def __init__(self, discourse, lookup):
+    def __init__(self, discourse: Discourse, lookup: Lookup) -> None:
         self.discourse, self.lookup = discourse, lookup
         self.indices = count()
-        self.words = []
-        self.joins = []
-        self.antecedents = {}
+        self.words: list[_Occurrence] = []
+        self.joins: list[tuple[Array, list[int]]] = []
+        self.antecedents: dict[str, _Occurrence] = {}
 
-    def sentence(self, verb, outcome=None):
+    def sentence(self, verb: Phrase, outcome: int | None = None) -> int:
+        """Add a sentence, and return the index of its meaning."""
         outcome = next(self.indices) if outcome is None else outcome
         subject, *objects = [self.noun_phrase(part, next(self.indices)) for part in verb.parts]
-        self.words.append((verb.name, WIRES[verb.kind], [subject, outcome, *objects]))
+        self.words.append(_Occurrence(verb.name, WIRES[verb.kind], [subject, outcome, *objects]))
         return outcome
 
-    def joined(self, earlier, sentence):
+    def joined(self, earlier: int, sentence: Phrase) -> int:
         if self.discourse.join == "spider":
             return self.sentence(sentence, earlier)
         later, outcome = self.sentence(sentence), next(self.indices)
@@ -100,9 +115,9 @@ class _Network:
         self.joins.append((box[:, 0], [outcome, earlier, later]))
         return outcome
 
-    def noun_phrase(self, phrase, index):
+    def noun_phrase(self, phrase: Phrase, index: int) -> int:
         if phrase.kind == "noun":
-            self.antecedents[phrase.name] = (phrase.name, ["n"], [index])
+            self.antecedents[phrase.name] = _Occurrence(phrase.name, ["n"], [index])
             self.words.append(self.antecedents[phrase.name])
         elif phrase.kind == "pronoun":
             _, wires, indices = self.antecedents[phrase.name]
@@ -110,26 +125,22 @@ class _Network:
             indices.append(index)
         elif phrase.kind == "adjective":
             noun = self.noun_phrase(phrase.parts[0], next(self.indices))
-            self.words.append((phrase.name, WIRES["adjective"], [index, noun]))
+            self.words.append(_Occurrence(phrase.name, WIRES["adjective"], [index, noun]))
         else:
             for part in phrase.parts:
                 self.noun_phrase(part, index)
         return index
 
-    def state(self, name, wires):
-        """With an axis for each wire. An adjoint wire's qubits are reversed, so that a nested cup is a plain sum."""
+    def state(self, name: str, wires: list[str]) -> Array:
+        """It has an axis for each wire. An adjoint wire's qubits are reversed, so that a nested cup is a plain sum."""
         sizes = [self.discourse.qubits[wire[0]] for wire in wires]
         tensor = self.unitary(f"{name}:{' '.join(wires)}", sum(sizes))[:, 0].reshape([2] * sum(sizes))
-        axes = []
+        axes: list[int] = []
         for wire, size in zip(wires, sizes, strict=True):
             own = range(len(axes), len(axes) + size)
             axes += reversed(own) if "." in wire else own
         return tensor.transpose(axes).reshape([2**size for size in sizes])
 
-    def unitary(self, key, width):
-        ansatz = self.discourse.ansatz
-        angles = iter(self.lookup(key, angle_count(ansatz, width)))
-        tensor = np.eye(2**width, dtype=complex).reshape([2] * width + [-1])
-        for name, values, qubits in ansatz.gates(width, lambda: next(angles)):
-            tensor = gates.apply(gates.matrix(name, *values), tensor, list(qubits))
-        return tensor.reshape(2**width, -1)
+    def unitary(self, key: str, width: int) -> Array:
+        identity = np.eye(2**width, dtype=complex).reshape([2] * width + [-1])
+        return apply_word(key, self.discourse.ansatz, self.lookup, identity, range(width)).reshape(2**width, -1)

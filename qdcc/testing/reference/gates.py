@@ -1,10 +1,16 @@
-"""Textbook gate matrices, first qubit most significant, and the standard ansatzes as gate lists.
+"""Textbook gate matrices, first qubit most significant, and the standard ansatzes as gate lists."""
 
-An ansatz takes a qubit count, a layer count and `angle`, which gives the word's next angle at each call.
-It yields `(name, angles, qubits)`.
-"""
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Instruction = tuple[str, tuple[float, ...], tuple[int, ...]]
+"""A gate's name, its angles and its qubits."""
+NextAngle = Callable[[], float]
+"""Gives a word's next angle at each call."""
 
 X = np.array([[0, 1], [1, 0]], dtype=complex)
 Y = np.array([[0, -1j], [1j, 0]])
@@ -12,23 +18,33 @@ Z = np.diag([1, -1]).astype(complex)
 SWAP = np.eye(4, dtype=complex)[[0, 2, 1, 3]]
 
 
-def controlled(target):
+def controlled(target: Array) -> Array:
     size = len(target)
     result = np.eye(2 * size, dtype=complex)
     result[size:, size:] = target
     return result
 
 
-def rotation(pauli, angle):
-    return np.cos(angle / 2) * np.eye(len(pauli)) - 1j * np.sin(angle / 2) * pauli
+def rotation(pauli: Array, angle: float) -> Array:
+    return np.asarray(np.cos(angle / 2) * np.eye(len(pauli)) - 1j * np.sin(angle / 2) * pauli)
 
 
-def u(theta, phi, lam):
+def u(theta: float, phi: float, lam: float) -> Array:
     cos, sin = np.cos(theta / 2), np.sin(theta / 2)
     return np.array([[cos, -np.exp(1j * lam) * sin], [np.exp(1j * phi) * sin, np.exp(1j * (phi + lam)) * cos]])
 
 
-FIXED = {
+def phase(angle: float) -> Array:
+    return np.diag([1, np.exp(1j * angle)])
+
+
+def phased_x(theta: float, phi: float) -> Array:
+    """A turn by `theta` about the axis in the equator whose longitude is `phi`."""
+    return rotation(np.cos(phi) * X + np.sin(phi) * Y, theta)
+
+
+# The gates of the language.
+FIXED: dict[str, Array] = {
     "h": (X + Z) / np.sqrt(2),
     "x": X,
     "y": Y,
@@ -46,7 +62,7 @@ FIXED = {
     "cswap": controlled(SWAP),
 }
 
-ROTATIONS = {
+ROTATIONS: dict[str, Callable[[float], Array]] = {
     "rx": lambda angle: rotation(X, angle),
     "ry": lambda angle: rotation(Y, angle),
     "rz": lambda angle: rotation(Z, angle),
@@ -58,14 +74,36 @@ ROTATIONS = {
     "rzz": lambda angle: rotation(np.kron(Z, Z), angle),
 }
 
+# The further gates that passes make, and that devices end in.
+DEVICE_GATES: dict[str, Callable[..., Array]] = {
+    "u": u,
+    "u3": u,
+    "u2": lambda phi, lam: u(np.pi / 2, phi, lam),
+    "u1": phase,
+    "p": phase,
+    "r": phased_x,
+    "phased_x": phased_x,
+    "id": lambda: np.eye(2),
+    "sxdg": lambda: FIXED["sx"].conj().T,
+    "iswap": lambda: np.diag([1, 1j, 1j, 1]) @ SWAP,
+    "ecr": lambda: (np.kron(X, np.eye(2)) - np.kron(Y, X)) / np.sqrt(2),
+    "cp": lambda angle: controlled(phase(angle)),
+    "rzx": lambda angle: rotation(np.kron(Z, X), angle),
+}
 
-def matrix(name, *angles):
-    if name == "u":
-        return u(*angles)
-    return ROTATIONS[name](*angles) if angles else FIXED[name]
+
+def matrix(name: str, *angles: float) -> Array:
+    """Raises `KeyError` for an unknown gate, and `TypeError` for a wrong number of angles."""
+    if name in DEVICE_GATES:
+        return DEVICE_GATES[name](*angles)
+    if name in ROTATIONS:
+        return ROTATIONS[name](*angles)
+    if name in FIXED and angles:
+        raise TypeError(f"{name} takes no angle")
+    return FIXED[name]
 
 
-def apply(unitary, tensor, axes):
+def apply(unitary: Array, tensor: Array, axes: Sequence[int]) -> Array:
     """Multiply those axes of a tensor, one for each qubit, by a matrix."""
     first = range(len(axes))
     moved = np.moveaxis(tensor, axes, first)
@@ -73,44 +111,45 @@ def apply(unitary, tensor, axes):
     return np.moveaxis(product.reshape(moved.shape), first, axes)
 
 
-def _gate(name, angle, *qubits):
-    return name, (angle(),) if name in ROTATIONS else (), qubits
+def _gate(name: str, angle: NextAngle, *qubits: int) -> Instruction:
+    angles = (angle(),) if name in ROTATIONS else ()
+    return name, angles, qubits
 
 
-def _row(name, n, angle):
+def _row(name: str, n: int, angle: NextAngle) -> list[Instruction]:
     return [_gate(name, angle, i) for i in range(n)]
 
 
-def _ladder(name, n, angle):
+def _ladder(name: str, n: int, angle: NextAngle) -> list[Instruction]:
     return [_gate(name, angle, i, i + 1) for i in range(n - 1)]
 
 
-def iqp(n, layers, angle):
+def iqp(n: int, layers: int, angle: NextAngle) -> Iterator[Instruction]:
     for _ in range(layers):
         yield from _row("h", n, angle)
         yield from _ladder("crz", n, angle)
     yield from _row("h", n, angle)
 
 
-def sim4(n, layers, angle):
+def sim4(n: int, layers: int, angle: NextAngle) -> Iterator[Instruction]:
     for _ in range(layers):
         yield from _row("rx", n, angle)
         yield from _row("rz", n, angle)
         yield from _ladder("crx", n, angle)
 
 
-def sim9(n, layers, angle, link="cz"):
+def sim9(n: int, layers: int, angle: NextAngle, link: str = "cz") -> Iterator[Instruction]:
     for _ in range(layers):
         yield from _row("h", n, angle)
         yield from _ladder(link, n, angle)
         yield from _row("rx", n, angle)
 
 
-def sim9cx(n, layers, angle):
+def sim9cx(n: int, layers: int, angle: NextAngle) -> Iterator[Instruction]:
     return sim9(n, layers, angle, link="cx")
 
 
-def sim14(n, layers, angle, link="crx"):
+def sim14(n: int, layers: int, angle: NextAngle, link: str = "crx") -> Iterator[Instruction]:
     for _ in range(layers):
         yield from _row("ry", n, angle)
         for i in range(n):
@@ -120,11 +159,11 @@ def sim14(n, layers, angle, link="crx"):
             yield _gate(link, angle, i, (i + 1) % n)
 
 
-def sim15(n, layers, angle):
+def sim15(n: int, layers: int, angle: NextAngle) -> Iterator[Instruction]:
     return sim14(n, layers, angle, link="cx")
 
 
-def strongly_entangling(n, layers, angle):
+def strongly_entangling(n: int, layers: int, angle: NextAngle) -> Iterator[Instruction]:
     for layer in range(layers):
         for i in range(n):
             for name in ("rz", "ry", "rz"):
@@ -134,12 +173,20 @@ def strongly_entangling(n, layers, angle):
             yield _gate("cx", angle, i, (i + reach) % n)
 
 
-ANSATZES = {f.__name__: f for f in (iqp, sim4, sim9, sim9cx, sim14, sim15, strongly_entangling)}
+ANSATZES: dict[str, Callable[[int, int, NextAngle], Iterator[Instruction]]] = {
+    "iqp": iqp,
+    "sim4": sim4,
+    "sim9": sim9,
+    "sim9cx": sim9cx,
+    "sim14": sim14,
+    "sim15": sim15,
+    "strongly_entangling": strongly_entangling,
+}
 
 
-def ansatz(name, n, layers, angle):
+def ansatz(name: str, n: int, layers: int, angle: NextAngle) -> list[Instruction]:
     """The gate list of a standard ansatz on any number of qubits."""
     if n == 1:
         euler = ("rz", "ry", "rz") if name == "strongly_entangling" else ("rx", "rz", "rx")
-        return [_gate(rotation, angle, 0) for rotation in euler]
+        return [_gate(turn, angle, 0) for turn in euler]
     return list(ANSATZES[name](n, layers, angle))

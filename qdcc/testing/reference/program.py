@@ -1,32 +1,37 @@
 """A whole program as data, and its spelling as .qdc source."""
 
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from qdcc.testing.reference.ansatzes import Custom, Standard
+from qdcc.testing.reference.ansatzes import Ansatz, Custom, Standard
+
+_LONGEST_INLINE = 60  # a block with more characters than this gets a line for each entry
 
 
 @dataclass(frozen=True)
-class Noun:
-    ansatz: Standard | Custom | None = None
+class DeclaredNoun:
+    ansatz: Ansatz | None = None
     alias_of: str | None = None
 
 
 @dataclass(frozen=True)
-class Box:
-    ansatz: Standard | Custom | None = None
+class DeclaredBox:
+    ansatz: Ansatz | None = None
     ancillas: int = 0
 
 
 @dataclass(frozen=True)
-class Frame:
+class DeclaredFrame:
     holes: int = 1
-    ansatz: Standard | Custom | None = None
+    ansatz: Ansatz | None = None
 
 
 @dataclass(frozen=True)
 class Text:
-    body: tuple
-    parameters: tuple = ()
+    body: Block
+    parameters: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -34,15 +39,18 @@ class Call:
     """A statement. It applies a frame if it has holes, and otherwise a box, a text or a predefined name."""
 
     name: str
-    arguments: tuple = ()
-    holes: tuple = ()
+    arguments: tuple[str, ...] = ()
+    holes: tuple[Block, ...] = ()
     inverse: bool = False
+
+
+Block = tuple[Call, ...]
 
 
 @dataclass(frozen=True)
 class Question:
     text: str
-    answers: dict
+    answers: dict[str, Block]
     expects: str | None = None
 
 
@@ -55,36 +63,48 @@ class Similarity:
 @dataclass(frozen=True)
 class Closest:
     text: str
-    candidates: tuple
+    candidates: tuple[str, ...]
     expects: str | None = None
 
 
 @dataclass(frozen=True)
 class Scalar:
-    body: tuple
+    body: Block
 
 
-@dataclass
+Task = Question | Similarity | Closest | Scalar
+
+
+@dataclass(frozen=True)
 class Program:
-    """Declarations by name; boxes by `(name, width)`."""
+    """Boxes are held by name and width, and all other declarations by name."""
 
-    ansatz: Standard | Custom = field(default_factory=Standard)
+    ansatz: Ansatz = field(default_factory=Standard)
     qubits: int = 1
-    nouns: dict = field(default_factory=dict)
-    boxes: dict = field(default_factory=dict)
-    frames: dict = field(default_factory=dict)
-    texts: dict = field(default_factory=dict)
-    tasks: dict = field(default_factory=dict)
+    nouns: dict[str, DeclaredNoun] = field(default_factory=dict)
+    boxes: dict[tuple[str, int], DeclaredBox] = field(default_factory=dict)
+    frames: dict[str, DeclaredFrame] = field(default_factory=dict)
+    texts: dict[str, Text] = field(default_factory=dict)
+    tasks: dict[str, Task] = field(default_factory=dict)
 
 
-def source(program):
+def walk(calls: Iterable[Call]) -> Iterator[Call]:
+    """Each statement, followed by those in its holes."""
+    for call in calls:
+        yield call
+        for hole in call.holes:
+            yield from walk(hole)
+
+
+def source(program: Program) -> str:
     return "\n".join(declarations(program)) + "\n"
 
 
-def declarations(program):
+def declarations(program: Program) -> list[str]:
     """The source of each declaration. They mean the same in any order."""
-    words = [program, *program.nouns.values(), *program.boxes.values(), *program.frames.values()]
-    customs = dict.fromkeys(word.ansatz for word in words if isinstance(word.ansatz, Custom))
+    tables = program.nouns, program.boxes, program.frames
+    ansatzes = [program.ansatz, *(word.ansatz for table in tables for word in table.values())]
+    customs = dict.fromkeys(ansatz for ansatz in ansatzes if isinstance(ansatz, Custom))
     lines = [custom.source() for custom in customs]
     lines.append(f"model {{ ansatz = {program.ansatz.setting()}, qubits = {program.qubits} }}")
     for name, noun in program.nouns.items():
@@ -99,46 +119,57 @@ def declarations(program):
     return lines + [_task(spell(name), task) for name, task in program.tasks.items()]
 
 
-def spell(name):
+def spell(name: str) -> str:
     return name if name.isidentifier() and "·" not in name else f'"{name}"'
 
 
-def _names(names):
+def _names(names: Sequence[str]) -> str:
     return ", ".join(map(spell, names))
 
 
-def _brackets(names):
+def _brackets(names: Sequence[str]) -> str:
     return f"({_names(names)})" if names else ""
 
 
-def _places(count):
+def _places(count: int) -> str:
     return _brackets([f"p{i}" for i in range(count)])
 
 
-def _settings(ansatz, ancillas=0):
-    settings = [f"ansatz = {ansatz.setting()}"] if ansatz else []
-    settings += [f"ancillas = {ancillas}"] if ancillas else []
+def _settings(ansatz: Ansatz | None, ancillas: int = 0) -> str:
+    settings = []
+    if ansatz:
+        settings.append(f"ansatz = {ansatz.setting()}")
+    if ancillas:
+        settings.append(f"ancillas = {ancillas}")
     return f" {{ {', '.join(settings)} }}" if settings else ""
 
 
-def _statement(call):
-    head = spell(call.name) + "'" * call.inverse + _brackets(call.arguments)
+def _statement(call: Call) -> str:
+    prime = "'" if call.inverse else ""
+    head = spell(call.name) + prime + _brackets(call.arguments)
     return head + "".join(" { " + "; ".join(map(_statement, hole)) + " }" for hole in call.holes)
 
 
-def _block(body, indent=""):
-    return "{\n" + "".join(f"{indent}  {_statement(call)}\n" for call in body) + indent + "}"
+def _braces(entries: Sequence[str], separator: str, indent: str = "") -> str:
+    inline = separator.join(entries)
+    if len(inline) <= _LONGEST_INLINE:
+        return f"{{ {inline} }}" if entries else "{}"
+    return "{\n" + "".join(f"{indent}  {entry}\n" for entry in entries) + indent + "}"
 
 
-def _expects(label):
+def _block(body: Block, indent: str = "") -> str:
+    return _braces([_statement(call) for call in body], "; ", indent)
+
+
+def _expects(label: str | None) -> str:
     return f" expects {spell(label)}" if label else ""
 
 
-def _task(name, task):
+def _task(name: str, task: Task) -> str:
     match task:
         case Question(text, answers, expects):
-            blocks = "".join(f"  {spell(label)} {_block(body, '  ')}\n" for label, body in answers.items())
-            return f"question {name} about {spell(text)}{_expects(expects)} {{\n{blocks}}}"
+            blocks = [f"{spell(label)} {_block(body, '  ')}" for label, body in answers.items()]
+            return f"question {name} about {spell(text)}{_expects(expects)} {_braces(blocks, ' ')}"
         case Similarity(first, second):
             return f"similarity {name} of {_names([first, second])}"
         case Closest(text, candidates, expects):

@@ -1,6 +1,14 @@
 """Statements as a flat list: texts are written out, and frames become sandwiches of boxes."""
 
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import TypeVar
+
+from qdcc.testing.reference.ansatzes import Ansatz
+from qdcc.testing.reference.program import Block, Call, Program
+
+_Mention = tuple[str, int]
+"""A name in an argument list, and how often it has stood earlier in that list."""
 
 
 @dataclass(frozen=True)
@@ -8,15 +16,18 @@ class Word:
     """A unitary under its key in a weights file."""
 
     key: str
-    wires: tuple
-    ansatz: object
+    wires: tuple[str, ...]
+    ansatz: Ansatz
     ancillas: int = 0
     inverse: bool = False
 
 
-def flatten(program, body):
+_Step = TypeVar("_Step", Word, Call)
+
+
+def flatten(program: Program, body: Iterable[Call]) -> list[Word | Call]:
     """A `Word` for each box and each layer of a frame, and a `Call` for each predefined statement."""
-    steps = []
+    steps: list[Word | Call] = []
     for call in write_out(program, body):
         if call.holes or (call.name, len(call.arguments)) in program.boxes:
             steps += _words(program, call, dict(zip(_mentions(call), call.arguments, strict=True)))
@@ -25,9 +36,9 @@ def flatten(program, body):
     return steps
 
 
-def write_out(program, body, bound=None):
+def write_out(program: Program, body: Iterable[Call], bound: Mapping[str, str] | None = None) -> Block:
     """The statements with no text left in them, and with a wire list on every frame."""
-    calls = []
+    calls: list[Call] = []
     for call in body:
         arguments = tuple((bound or {}).get(name, name) for name in call.arguments)
         if call.holes:
@@ -40,18 +51,18 @@ def write_out(program, body, bound=None):
             calls += _inverted(written) if call.inverse else written
         else:
             calls.append(replace(call, arguments=arguments))
-    return calls
+    return tuple(calls)
 
 
-def _inverted(steps):
+def _inverted(steps: Sequence[_Step]) -> list[_Step]:
     return [replace(step, inverse=not step.inverse) for step in reversed(steps)]
 
 
-def _mentions(call):
+def _mentions(call: Call) -> list[_Mention]:
     return [(name, call.arguments[:i].count(name)) for i, name in enumerate(call.arguments)]
 
 
-def _words(program, call, places):
+def _words(program: Program, call: Call, places: Mapping[_Mention, str]) -> list[Word]:
     """The words of a box or a frame. `places` gives the wire of each mention that is not deleted."""
     own = {mention: places[mention] for mention in _mentions(call) if mention in places}
     wires = tuple(own.values())
@@ -71,7 +82,7 @@ def _words(program, call, places):
     return _inverted(words) if call.inverse else words
 
 
-def _place(hole, frame):
+def _place(hole: Block, frame: Mapping[_Mention, str]) -> dict[_Mention, str]:
     """The frame wire that each mention in a hole takes. Those left over are missing."""
     mentions = dict.fromkeys(mention for call in hole for mention in _mentions(call))
     places = {mention: frame[mention] for mention in mentions if mention in frame}

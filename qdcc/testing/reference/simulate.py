@@ -6,22 +6,35 @@ the index that was last measured into it. Qubits and bits start at 0, and may ha
 """
 
 from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import count
+from typing import NamedTuple
 
 import numpy as np
 import opt_einsum
 
-from qdcc.testing.reference.operations import Gate, Measure, Reset, simplified
+from qdcc.testing.reference.gates import Array
+from qdcc.testing.reference.operations import Gate, Measure, Operation, Reset, simplified
 
-__all__ = ["Gate", "Measure", "Reset", "distribution", "zeros"]
+__all__ = ["Gate", "Measure", "Reset", "distribution", "outcomes", "zeros"]
 
-CHEAP = 3e7
+CHEAP = 3e7  # multiplications, below which no better order of contraction is sought
 MAX_ENTRIES = 2**26
 NEGLIGIBLE = 1e-15
 
 
-def distribution(operations, bits):
-    """`{values of those bits: probability}`, without the outcomes that never occur."""
+_Tensor = tuple[Array, list[int]]
+"""An array, and the index of each of its axes."""
+
+
+class _Contraction(NamedTuple):
+    tensors: list[_Tensor]
+    output: list[int]
+    to_probabilities: Callable[[Array], Array]
+
+
+def distribution(operations: Iterable[Operation], bits: Sequence[Hashable]) -> dict[tuple[int, ...], float]:
+    """The probability of each value of those bits, without the values that never occur."""
     network = _Network(simplified(operations, bits))
     indices = [network.bits[bit] for bit in bits]
     varying = sorted(set(indices) - network.zero)
@@ -33,21 +46,39 @@ def distribution(operations, bits):
     return result
 
 
-def zeros(operations, bits):
+def zeros(operations: Iterable[Operation], bits: Sequence[Hashable]) -> float:
     """The chance that all those bits end as 0."""
     network = _Network(simplified(operations, bits))
     network.zero.update([network.bits[bit] for bit in bits])
     return float(network.probabilities([]))
 
 
+def outcomes(
+    operations: Sequence[Operation], tested: Sequence[Hashable], outcome: Sequence[Hashable]
+) -> tuple[float, list[float]]:
+    """The chance that the tested bits end as 0, and given that, the chance of each value of the outcome's bits."""
+
+    def chances(held: Sequence[Hashable], free: Sequence[Hashable]) -> Array:
+        if not free:
+            return np.array([zeros(operations, held)])
+        if_zero = chances([*held, free[0]], free[1:])
+        if_one = chances(held, free[1:]) - if_zero
+        return np.concatenate([if_zero, if_one])
+
+    joint = chances(tested, outcome).tolist()
+    passing = sum(joint)
+    return passing, [chance / passing if passing else 0.0 for chance in joint]
+
+
 class _Network:
-    def __init__(self, operations):
+    def __init__(self, operations: Iterable[Operation]) -> None:
         self.numbers = count(1)
-        self.zero = set()
-        self.bits = defaultdict(self._new_zero)
-        self.classical = set()
-        self.tensors = []
-        qubits = defaultdict(self._new_zero)
+        self.zero: set[int] = set()
+        """The indices that are held at 0."""
+        self.bits: dict[Hashable, int] = defaultdict(self._new_zero)
+        self.classical: set[int] = set()
+        self.tensors: list[_Tensor] = []
+        qubits: dict[Hashable, int] = defaultdict(self._new_zero)
         for operation in operations:
             match operation:
                 case Measure(qubit, bit):
@@ -62,21 +93,21 @@ class _Network:
                     qubits.update(zip(targets, outputs, strict=True))
         self.classical.update(qubits.values())
 
-    def _new_zero(self):
+    def _new_zero(self) -> int:
         index = next(self.numbers)
         self.zero.add(index)
         return index
 
-    def _add_gate(self, matrix, indices, condition):
+    def _add_gate(self, matrix: Array, indices: list[int], condition: tuple[Hashable, int] | None) -> None:
         if condition:
             bit, value = condition
             matrix = np.stack([matrix if held == value else np.eye(len(matrix)) for held in (0, 1)])
             indices = [self.bits[bit], *indices]
         self.tensors.append((matrix.reshape([2] * len(indices)), indices))
 
-    def probabilities(self, shown):
+    def probabilities(self, shown: list[int]) -> Array:
         """A table over the classical indices shown, with those in `zero` held at 0 and the rest summed."""
-        ket = [(np.ones(()), [])] * 2
+        ket: list[_Tensor] = [(np.ones(()), []), (np.ones(()), [])]  # a contraction needs two operands
         for tensor, indices in self.tensors:
             where = tuple(0 if index in self.zero else slice(None) for index in indices)
             ket.append((np.asarray(tensor[where]), [index for index in indices if index not in self.zero]))
@@ -86,22 +117,23 @@ class _Network:
             mirrored = [index if index in self.classical else -index for index in indices]
             doubled += [(tensor, indices), (tensor.conj(), mirrored)]
 
-        def from_amplitudes(amplitudes):
-            return np.sum(np.abs(amplitudes) ** 2, axis=tuple(range(len(shown), np.ndim(amplitudes))))
+        def from_amplitudes(amplitudes: Array) -> Array:
+            hidden_axes = tuple(range(len(shown), np.ndim(amplitudes)))
+            return np.asarray(np.sum(np.abs(amplitudes) ** 2, axis=hidden_axes))
 
-        ways = [(doubled, shown, np.real)]
+        ways = [_Contraction(doubled, shown, np.real)]
         if 2 ** len(shown + hidden) <= MAX_ENTRIES:
-            ways.insert(0, (ket, shown + hidden, from_amplitudes))
+            ways.insert(0, _Contraction(ket, shown + hidden, from_amplitudes))
         return _contract_cheapest(ways)
 
 
-def _in_time_order(tensors):
+def _in_time_order(tensors: Sequence[_Tensor]) -> list[tuple[int, int]]:
     """The order of a state-vector or density-matrix simulation, which suits deep, narrow circuits."""
     return [(0, 1)] + [(0, last) for last in range(len(tensors) - 2, 0, -1)]
 
 
-def _contract_cheapest(ways):
-    """Contract one of several `(tensors, output indices, finish)` that give the same result."""
+def _contract_cheapest(ways: Sequence[_Contraction]) -> Array:
+    """Carry out one of several contractions that give the same probabilities."""
     best_cost, best = np.inf, None
     # A random search takes seconds, so only a far dearer contraction is worth it.
     for order, enough in (("greedy", CHEAP), ("time", CHEAP), ("random-greedy", 100 * CHEAP)):
