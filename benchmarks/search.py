@@ -11,12 +11,12 @@ import qdcc
 from benchmarks.markdown import table
 from benchmarks.options import Options
 from benchmarks.oracles_corpora import SIZES, Size, corpus_source
-from qdcc.api.searching import EPSILON
 from qdcc.oracles.search.closed_form import ClosedForm
 from qdcc.oracles.search.costs import Window, scan_calls
 from qdcc.oracles.search.durr_hoyer import Trace, maximum
 from qdcc.oracles.search.estimator import Estimator, estimator_for
 from qdcc.oracles.search.gate_level import GateLevel
+from qdcc.oracles.search.options import EPSILON
 from qdcc.support.diagnostics import Source
 
 SEEDS = 200

@@ -13,7 +13,7 @@ from qdcc.cli.loading import load_apart
 from qdcc.cli.output import print_json, progress_bar
 from qdcc.compiler.options import Target
 from qdcc.lower.program import no_collection
-from qdcc.oracles.choices import REPORT, Construction, OracleFormat, file_names
+from qdcc.oracles.options import REPORT, Construction, OracleFormat, file_names
 from qdcc.support.diagnostics import counted, printable
 from qdcc.support.figures import plot_format
 from qdcc.support.tables import Table
@@ -30,8 +30,8 @@ _COLUMNS = {"toffolis": "Toffolis", "t_gates": "T gates", "rotations": "rotation
 @arguments.choice("--construction", Construction, "cheapest", "The fewest Toffolis, the fewest qubits, or the paper's.")
 @click.option("--max-qubits", type=click.IntRange(1), metavar="N", help="Use up to N qubits.")
 @click.option("--unitary", is_flag=True, help="Uncompute without measurement, so that W can be inverted.")
-@arguments.choice("--target", Target, "logical", "The kind of device.")
-@click.option("--device", metavar="NAME", help="H2-1, H2-2 (default) or Helios; or an IBM snapshot (default fez).")
+@arguments.choice("--target", Target, None, "The kind of device (default logical, or that of --device).")
+@click.option("--device", metavar="NAME", help="A device, by any name that `qdcc compile` takes.")
 @arguments.choice("--emit", OracleFormat, "qasm", "What to write.")
 @click.option("--plot", type=arguments.PATH, metavar="FILE", help="Plot Toffolis against qubits: .svg, .png or .pdf.")
 @click.option("--verify", is_flag=True, help="Simulate W for every index, and fail unless it is within its error.")
@@ -45,14 +45,16 @@ def oracle(
     written = [output / name for name in (REPORT, *file_names(emit).values())] if output else []
     with no_collection():
         program = load_apart(file, [plot, *written], options["weights"])
-        built, checked = qdcc.oracle(program, **options), {}
+        built = qdcc.oracle(program, **options)
         gc.freeze()  # all this lives until the end, and walking a large corpus would take a tenth of the time
     if built.error >= 1:
         bound = f"at {built.precision} bits the error bound is {built.error:.2g}, which says nothing of a score"
         print(f"warning: {bound}. Each further bit of `--precision` halves it", file=sys.stderr)
+    checked = {}
     if verify:
         with progress_bar("verifying") as progress:
-            checked["verified_error"] = gap = built.verify(progress)
+            gap = built.verify(progress)
+        checked["verified_error"] = gap
         texts = counted(len(built.labels), "label")
         print(f"Verified {texts}: the largest error is {gap:.2g}, and every ancilla is clean", file=sys.stderr)
     report = built.write(output, emit) if output else built.to_json()

@@ -6,12 +6,14 @@ from typing import Any
 import click
 
 import qdcc
-from qdcc.api.searching import EPSILON
 from qdcc.cli import arguments
 from qdcc.cli.output import complain, print_json, progress_bar
 from qdcc.oracles.search.costs import Window
-from qdcc.oracles.search.result import SearchResult, Simulator
+from qdcc.oracles.search.options import EPSILON, Simulator
+from qdcc.oracles.search.result import SearchResult
 from qdcc.support.diagnostics import counted, printable
+
+_WORRYING_RISK = 0.05
 
 
 @click.command()
@@ -54,7 +56,7 @@ def _rows(result: SearchResult) -> list[tuple[str, str]]:
         ("", f"in Toffolis without it, {_sizes(result.break_even.without_qram)}"),
         ("", f"if a call stays at {result.call_toffolis:,} Toffolis, and a scan's at {result.scan_call_toffolis:,}"),
     ]
-    if result.risk > 0.05:
+    if result.risk > _WORRYING_RISK:
         rows.append(("Warning", f"so coarse an estimate may miss the best score by more than {result.epsilon:g}"))
     return rows
 
@@ -62,5 +64,11 @@ def _rows(result: SearchResult) -> list[tuple[str, str]]:
 def _sizes(window: Window | None) -> str:
     if window is None:
         return "never"
-    start, end = (size and f"{round(size, 2 - len(str(size))):,}" for size in window)
-    return f"from about {start}{f' to {end}' if end else ''} texts"
+    if window.end is None:
+        return f"from about {_roughly(window.start)} texts"
+    return f"from about {_roughly(window.start)} to {_roughly(window.end)} texts"
+
+
+def _roughly(number: int) -> str:
+    """The number to two significant digits."""
+    return f"{round(number, 2 - len(str(number))):,}"

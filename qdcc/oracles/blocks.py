@@ -11,24 +11,24 @@ import numpy as np
 import pytket
 
 from qdcc.ir.gates import SIGNATURES, Gate, placed
-from qdcc.oracles import paper
-from qdcc.oracles.choices import require_precision
-from qdcc.oracles.designs import index_for
-from qdcc.oracles.lookups import best_copies, select_swap, swap_network
-from qdcc.oracles.multiplexers import (
-    across,
-    controlled_swaps,
+from qdcc.oracles.constructions import paper
+from qdcc.oracles.constructions.designs import index_for
+from qdcc.oracles.options import require_precision
+from qdcc.oracles.primitives.lookups import best_copies, select_swap, swap_network
+from qdcc.oracles.primitives.multiplexers import (
     halving_code,
     halving_layers,
+    linear_multiplexer,
     multiplexer,
     stride_layers,
 )
-from qdcc.oracles.qram import bucket_brigade_gates
-from qdcc.oracles.rotations import gradient_state, kickback
-from qdcc.oracles.routine import Bank, Block, Op, Routine, undone
-from qdcc.oracles.stages import padded
-from qdcc.oracles.tables import transposed, width_for
-from qdcc.oracles.walks import fitted_lookup, unary_walk
+from qdcc.oracles.primitives.qram import bucket_brigade_gates
+from qdcc.oracles.primitives.rotations import gradient_state, kickback
+from qdcc.oracles.primitives.walks import fitted_lookup, unary_walk
+from qdcc.oracles.routines.operations import Bank, Block, Operation
+from qdcc.oracles.routines.routine import Routine
+from qdcc.oracles.routines.tables import groups_for, transposed, width_for
+from qdcc.oracles.schedules.stages import padded
 from qdcc.support.diagnostics import UsageError, listed
 
 Form = Literal["linear", "binary", "stride"]
@@ -39,7 +39,7 @@ Table = Sequence[Sequence[float]]
 _CONTROL = (int(Bank.FLAGS) - 1,)
 
 
-def _circuit(ops: Sequence[Op], unitary: bool, **registers: Sequence[int]) -> pytket.Circuit:
+def _circuit(ops: Sequence[Operation], unitary: bool, **registers: Sequence[int]) -> pytket.Circuit:
     return Routine(Block(ops), registers, unitary).to_pytket(named=True)
 
 
@@ -50,7 +50,8 @@ def _require(condition: object, fault: str) -> None:
 
 def _nouns(count: int, qubits: int) -> list[tuple[int, ...]]:
     _require(count >= 1 and qubits >= 1, "there must be at least one noun, of at least one qubit")
-    return [Bank.WIRES.take(count * qubits)[noun * qubits : (noun + 1) * qubits] for noun in range(count)]
+    wires = Bank.WIRES.take(count * qubits)
+    return [wires[noun * qubits : (noun + 1) * qubits] for noun in range(count)]
 
 
 def noun_multiplexer(nouns: int, form: Form = "stride", qubits: int = 1, unitary: bool = False) -> pytket.Circuit:
@@ -61,18 +62,16 @@ def noun_multiplexer(nouns: int, form: Form = "stride", qubits: int = 1, unitary
     """
     _require(form in get_args(Form), f"the form must be one of {listed(get_args(Form))}")
     wires, index = _nouns(nouns, qubits), index_for(nouns)
-    gates: list[Gate] = []
-    if form != "linear":
-        gates = multiplexer((halving_layers if form == "binary" else stride_layers)(nouns), index, wires)
-    for noun in range(1, nouns if form == "linear" else 0):
-        chain = (index[0], *Bank.SCRATCH.take(len(index) - 1))
-        test = [Gate("x", (q,)) for bit, q in enumerate(index) if not noun >> bit & 1]
-        test += [Gate("and", (chain[bit], q, chain[bit + 1])) for bit, q in enumerate(index[1:])]
-        gates += [*test, *controlled_swaps(chain[-1], across(((0, noun),), wires)), *undone(test)]
+    if form == "linear":
+        gates = linear_multiplexer(index, wires)
+    else:
+        layers = halving_layers(nouns) if form == "binary" else stride_layers(nouns)
+        gates = multiplexer(layers, index, wires)
     return _circuit(gates, unitary, index=index, nouns=Bank.WIRES.take(nouns * qubits))
 
 
 def multiplexer_code(position: int, nouns: int, form: Form = "stride") -> int:
+    """The index with which `noun_multiplexer` brings the noun at this position to the front."""
     _require(0 <= position < nouns, f"the position must be from 0 to {nouns - 1}")
     return int(halving_code(np.array([position]), nouns)[0]) if form == "binary" else position
 
@@ -85,13 +84,14 @@ def unary_iteration(
     index, target = index_for(len(operations)), _targets(operations)
     control = _CONTROL if controlled else ()
     walk = unary_walk(index, len(operations), Bank.FLAGS.take(len(index)), *control)
-    ops: list[Op] = []
+    ops: list[Operation] = []
     for gates, flag, entry in walk.steps:
         ops += [*gates, *(paper.controlled(gate, flag) for gate in placed(operations[entry], target))]
     return _circuit([*ops, *walk.closing], unitary, control=control, index=index, target=target)
 
 
 def _targets(circuits: Sequence[Sequence[Gate]]) -> tuple[int, ...]:
+    """The register that these circuits need. Their gates must be gates of the language."""
     for gate in (gate for gates in circuits for gate in gates):
         is_known = SIGNATURES.get(gate.name) == (len(gate.angles), len({*gate.qubits})) and min(gate.qubits) >= 0
         _require(is_known, f"`{gate.name}` on {gate.qubits} with the angles {gate.angles} is no gate of the language")
@@ -99,6 +99,7 @@ def _targets(circuits: Sequence[Sequence[Gate]]) -> tuple[int, ...]:
 
 
 def _entries(table: Sequence[int], bits: int | None) -> tuple[list[int], int]:
+    """The table's values and their number of bits, once both are checked."""
     values = [int(value) for value in table]
     _require(values and min(values) >= 0 and values == list(table), "a table needs entries, all whole and from 0 up")
     least = max(1, max(values).bit_length())
@@ -117,26 +118,28 @@ def lookup_routine(
     """`table_lookup`, or with `undo` `table_unlookup`, in the form that is counted and written without expanding."""
     _require(method in get_args(Method), f"the method must be one of {listed(get_args(Method))}")
     _require(copies is None or method == "select-swap", "only select-swap has copies")
-    (values, width), index = _entries(table, bits), index_for(len(table))
+    values, width = _entries(table, bits)
+    index = index_for(len(table))
     if copies is None:
         copies = best_copies(len(values), width) if method == "select-swap" else 1
     _require(copies.bit_count() == 1 and 1 <= copies <= 1 << len(index), "the copies must be a power of two that fits")
-    rows = [0] * -(-len(values) // copies)
+    rows = [0] * groups_for(len(values), copies)
     for entry, value in enumerate(values):
-        rows[entry // copies] |= value << entry % copies * width
+        row, copy = divmod(entry, copies)
+        rows[row] |= value << (copy * width)
     targets = Bank.ROW.take(copies * width)
-    ancillas = Bank.SCRATCH.take(len(index) + (1 << len(index) // 2))  # enough for the cheapest unlookup
-    select, swaps = (
-        fitted_lookup(index[width_for(copies) :], rows, targets, ancillas),
-        swap_network(index, copies, targets),
-    )
-    ways: list[Op] = [Block([*swaps[::-1], select] if undo else [select, *swaps])]
-    if undo and not unitary:
-        load = select_swap(index, len(values), transposed(values, width), copies, targets, ancillas)
-        ways.append(load.undo(index, ancillas, unitary))
+    ancillas = Bank.SCRATCH.take(len(index) + (1 << (len(index) // 2)))  # enough for the cheapest unlookup
     registers = {"index": index, "out": targets[:width], "junk": targets[width:]}
-    routines = [Routine(Block([way]), registers, unitary) for way in ways]
-    return min(routines, key=lambda routine: routine.counts) if undo else routines[0]
+    select = fitted_lookup(index[width_for(copies) :], rows, targets, ancillas)
+    swaps = swap_network(index, copies, targets)
+    if not undo:
+        return Routine(Block([select, *swaps]), registers, unitary)
+    backwards = Routine(Block([*reversed(swaps), select]), registers, unitary)
+    if unitary:
+        return backwards
+    load = select_swap(index, len(values), transposed(values, width), copies, targets, ancillas)
+    by_measurement = Routine(Block([load.undo(index, ancillas, unitary)]), registers, unitary)
+    return min(backwards, by_measurement, key=lambda routine: routine.counts)
 
 
 def table_lookup(
@@ -167,7 +170,8 @@ def table_unlookup(
 
 def bucket_brigade(table: Sequence[int], bits: int | None = None) -> pytket.Circuit:
     """On `index` and `out`: XOR `table[index]` into `out`, through a tree of routers with a leaf for each index."""
-    (values, width), index = _entries(table, bits), index_for(len(table))
+    values, width = _entries(table, bits)
+    index = index_for(len(table))
     out = Bank.ROW.take(width)
     return _circuit(bucket_brigade_gates(index, transposed(values, width), out), True, index=index, out=out)
 
@@ -203,11 +207,12 @@ def p_ansatz(
     _require(len(choices) == len(angles), "each text needs a choice and a row of angles")
     _require(all(0 <= choice < len(ansatzes) for choice in choices), "each choice must be the number of an ansatz")
     target, tables = _targets(ansatzes), []
-    for number, gates in enumerate([*ansatzes, *[()] * (len(ansatzes) < 2)]):
+    if len(ansatzes) < 2:  # the walk over the choices needs two
+        ansatzes = [*ansatzes, ()]
+    for number, gates in enumerate(ansatzes):
         idle = [0.0] * sum(bool(gate.angles) for gate in gates)
-        tables.append(
-            _ansatz(gates, [r if c == number else idle for c, r in zip(choices, angles, strict=True)], target)
-        )
+        rows = [row if choice == number else idle for choice, row in zip(choices, angles, strict=True)]
+        tables.append(_ansatz(gates, rows, target))
     block = paper.p_ansatz(tables, np.array(choices), _angle(precision))
     return _circuit([block], unitary, index=index_for(len(choices)), target=target)
 
@@ -219,8 +224,9 @@ def noun_mux(
     wires = _nouns(nouns, qubits)
     are_distinct = all(len({*row} & {*range(nouns)}) == len(row) for row in arguments)
     _require(len(arguments) and are_distinct, f"each text needs distinct nouns from 0 to {nouns - 1}")
-    blocks = paper.noun_mux(padded(arguments), wires, Bank.ROW.take(width_for(nouns)))
-    return _circuit([blocks[inverse]], unitary, index=index_for(len(arguments)), nouns=Bank.WIRES.take(nouns * qubits))
+    forwards, backwards = paper.noun_mux(padded(arguments), wires, Bank.ROW.take(width_for(nouns)))
+    block = backwards if inverse else forwards
+    return _circuit([block], unitary, index=index_for(len(arguments)), nouns=Bank.WIRES.take(nouns * qubits))
 
 
 def phase_gradient(precision: int) -> pytket.Circuit:

@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from math import ceil, log2
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from math import ceil, inf, log2
+from typing import TYPE_CHECKING, Any, Literal
 
-from qdcc.oracles.choices import DEFAULT_PRECISION, PRECISIONS, Construction, OracleFormat, require_precision
-from qdcc.oracles.constructions import Candidate, candidates, given_state, paper_candidate
+from qdcc.oracles.constructions.candidates import Candidate, candidates, given_state, paper_candidate
+from qdcc.oracles.constructions.frontier import Point, frontier_of, point_of
+from qdcc.oracles.options import DEFAULT_ERROR, DEFAULT_PRECISION, PRECISIONS, Construction, OracleFormat, require_sizes
 from qdcc.oracles.problem import Problem
-from qdcc.oracles.routine import Counts, Routine
-from qdcc.support.diagnostics import Message, UsageError, counted
+from qdcc.oracles.routines.counts import Counts
+from qdcc.oracles.routines.routine import Routine
+from qdcc.support.diagnostics import Message, counted
 from qdcc.support.progress import Progress
 
 if TYPE_CHECKING:
     from qdcc.compiler.devices.device import Device
-    from qdcc.oracles.devices import Placed
+    from qdcc.oracles.output.placing import Placed
     from qdcc.support.files import StrPath
 
 TOO_FEW_QUBITS = Message(
@@ -24,16 +26,6 @@ TOO_FEW_QUBITS = Message(
     note="{which} needs {least:,}",
     help="allow more qubits, or compare texts with fewer nouns",
 )
-
-
-class Point(NamedTuple):
-    """What W costs in one design."""
-
-    design: str
-    qubits: int
-    toffolis: int
-    rotations: int
-    toffolis_with_qram: int
 
 
 @dataclass(frozen=True)
@@ -67,28 +59,28 @@ class Oracle:
     @property
     def toffolis_with_qram(self) -> int:
         """W's Toffolis, if hardware answered its lookups."""
-        return _toffolis_with_qram(self.w)
+        return point_of(self.design, self.w).toffolis_with_qram
 
     def scores(self) -> dict[str, float]:
         """The scores that V and W give, with their rounded angles."""
-        from qdcc.oracles.verifying import scores
+        from qdcc.oracles.verification.checks import scores
 
         return dict(zip(self.labels, scores(self.v, self.w, len(self.labels)), strict=True))
 
     def verify(self, progress: Progress | None = None) -> float:
         """Simulate every index. Returns the largest error, and raises `QdccError` if it is above `error`."""
-        from qdcc.oracles.verifying import verify
+        from qdcc.oracles.verification.checks import verify
 
         return verify(self.problem, self.v, self.w, self.error, progress)
 
     def to_json(self) -> dict[str, Any]:
-        """The figures at the top level are W's."""
+        """The content of oracle.json. The figures at its top level are W's."""
         touched = {part: len(tally.qubits) for part, tally in self.w.block.tallies.items()}
         parts = {
             part: {**counts._asdict(), "qubits": touched[part], "error": self.errors.get(part, 0.0)}
             for part, counts in self.w.parts.items()
         }
-        return {
+        report = {
             "qdcc_oracle": 1,
             "task": self.task,
             "design": self.design,
@@ -100,81 +92,62 @@ class Oracle:
             "v": self._described("V"),
             "frontier": [point._asdict() for point in self.frontier],
             "labels": list(self.labels),
-            **({"nouns": list(self.problem.nouns)} if self.problem.arguments is None else {}),
         }
+        if not self.problem.is_question:
+            report["nouns"] = list(self.problem.nouns)
+        return report
 
     def _described(self, name: Literal["V", "W"]) -> dict[str, Any]:
         routine = self.v if name == "V" else self.w
-        described = {**routine.counts._asdict(), "priced_toffolis": routine.counts.priced(self.precision)}
-        device = {"device": self.placed[name].to_json()} if self.placed else {}
-        return {**described, "qubits": routine.qubits, "registers": routine.registers, **device}
+        described = {
+            **routine.counts._asdict(),
+            "priced_toffolis": routine.counts.priced(self.precision),
+            "qubits": routine.qubits,
+            "registers": routine.registers,
+        }
+        if self.placed:
+            described["device"] = self.placed[name].to_json()
+        return described
 
     def write(self, folder: StrPath, format: OracleFormat = "qasm") -> dict[str, Any]:
         """Write V, W and oracle.json, whose content is returned. A failure changes no old file."""
-        from qdcc.oracles.writing import write_oracle
+        from qdcc.oracles.output.writing import write_oracle
 
         return write_oracle({"V": self.v, "W": self.w}, self.placed, self.to_json(), folder, format)
 
     def plot(self, path: StrPath) -> None:
-        """Toffolis against qubits, as an .svg, .png or .pdf file."""
-        from qdcc.oracles.plot import plot
+        """Plot Toffolis against qubits, as an .svg, .png or .pdf file."""
+        from qdcc.oracles.output.plot import plot
 
-        paper = _point(paper_candidate(self.problem, self.precision, self.w.unitary))
+        paper_design, paper_w = paper_candidate(self.problem, self.precision, self.w.unitary)
         ours = self.frontier
-        if self.design == paper.design:
-            ours = tuple(
-                map(_point, _frontier(candidates(self.problem, self.precision, self.w.unitary), self.precision))
-            )
-        chosen = Point(
-            self.design, self.w.qubits, self.w.counts.toffolis, self.w.counts.rotations, self.toffolis_with_qram
-        )
-        plot(path, ours, paper, chosen, self.precision)
-
-
-def require_sizes(precision: int, max_qubits: int | None) -> None:
-    require_precision(precision)
-    if max_qubits is not None and max_qubits < 1:
-        raise UsageError(f"the most qubits must be at least 1, not {max_qubits}")
+        if self.design == paper_design.name:  # then no other design has been built yet
+            found = candidates(self.problem, self.precision, self.w.unitary)
+            ours = _points(frontier_of(found, self.precision))
+        plot(path, ours, point_of(paper_design.name, paper_w), point_of(self.design, self.w), self.precision)
 
 
 def build(
     problem: Problem,
-    precision: int,
+    precision: int | None,
     construction: Construction = "cheapest",
     max_qubits: int | None = None,
     unitary: bool = False,
     device: Device | None = None,
+    error: float = DEFAULT_ERROR,
 ) -> Oracle:
-    """On a device the circuits are unitary, and the cheapest is the one with the fewest two-qubit gates."""
+    """The oracle for a problem. With no `precision`, bits are added to the default until the bound is within `error`.
+
+    On a device the circuits are unitary, and the cheapest is the one with the fewest two-qubit gates.
+    """
     require_sizes(precision, max_qubits)
     unitary = unitary or device is not None
-    is_paper = construction == "paper"
-    found = [paper_candidate(problem, precision, unitary)] if is_paper else [*candidates(problem, precision, unitary)]
-    frontier, v = _frontier(found, precision), given_state(problem, precision)
-    least = max(frontier[0].w.qubits, v.qubits)
-    limits = [(max_qubits, "")] * (max_qubits is not None) + ([(device.qubits, f" of {device.name}")] if device else [])
-    limit, whose = min(limits, default=(None, ""))
-    if limit is not None and least > limit:
-        which = "the paper's construction" if is_paper else "the narrowest construction"
-        raise TOO_FEW_QUBITS.error(task=problem.task, limit=counted(limit, "qubit") + whose, which=which, least=least)
 
-    fitting = [c for c in (found if device else frontier) if limit is None or c.w.qubits <= limit]
-    design, w = frontier[0] if construction == "narrowest" else fitting[-1]
-    placed = {}
-    if device:
-        from qdcc.oracles.devices import entanglers, place
+    def built_at(bits: int) -> Oracle:
+        return _at_precision(problem, bits, construction, max_qubits, unitary, device)
 
-        if construction == "cheapest":
-            design, w = min(fitting, key=lambda candidate: (entanglers(candidate.w), candidate.w.qubits))
-        placed = {name: place(routine, device) for name, routine in (("V", v), ("W", w))}
-    errors = {part: float(bounds.max()) for part, bounds in design.errors.items()}
-    error = design.error
-    once = w.parts.get("lookups", Counts()) if design.loads_once else Counts()
-    return Oracle(problem, precision, design.name, v, w, error, errors, once, tuple(map(_point, frontier)), placed)
-
-
-def fine_enough(built_at: Callable[[int], Oracle], error: float) -> Oracle:
-    """The oracle at the default precision, or with as many more bits as bring its bound within `error`."""
+    if precision is not None:
+        return built_at(precision)
     found = built_at(DEFAULT_PRECISION)
     while found.error > error and found.precision < PRECISIONS[-1]:
         more = ceil(log2(found.error / error))  # each bit halves the bound
@@ -182,21 +155,62 @@ def fine_enough(built_at: Callable[[int], Oracle], error: float) -> Oracle:
     return found
 
 
-def _frontier(found: Iterable[Candidate], precision: int) -> Sequence[Candidate]:
-    def cost(candidate: Candidate) -> int:
-        return candidate.w.counts.priced(precision)
+def _at_precision(
+    problem: Problem,
+    precision: int,
+    construction: Construction,
+    max_qubits: int | None,
+    unitary: bool,
+    device: Device | None,
+) -> Oracle:
+    if construction == "paper":
+        found = [paper_candidate(problem, precision, unitary)]
+    else:
+        found = list(candidates(problem, precision, unitary))
+    frontier = frontier_of(found, precision)
+    v = given_state(problem, precision)
 
-    kept: list[Candidate] = []
-    for candidate in sorted(found, key=lambda c: (c.w.qubits, cost(c), c.w.counts.cliffords)):
-        if not kept or cost(candidate) < cost(kept[-1]):
-            kept.append(candidate)
-    return kept
+    limit, limit_text = _qubit_limit(max_qubits, device)
+    least = max(frontier[0].w.qubits, v.qubits)
+    if least > limit:
+        which = "the paper's construction" if construction == "paper" else "the narrowest construction"
+        raise TOO_FEW_QUBITS.error(task=problem.task, limit=limit_text, which=which, least=least)
+
+    if construction != "cheapest":
+        design, w = frontier[0]
+    elif device is None:
+        design, w = [candidate for candidate in frontier if candidate.w.qubits <= limit][-1]
+    else:
+        fitting = [candidate for candidate in found if candidate.w.qubits <= limit]
+        design, w = min(fitting, key=lambda candidate: (candidate.w.entanglers, candidate.w.qubits))
+
+    placed = {}
+    if device is not None:
+        from qdcc.oracles.output.placing import place
+
+        placed = {"V": place(v, device), "W": place(w, device)}
+    return Oracle(
+        problem=problem,
+        precision=precision,
+        design=design.name,
+        v=v,
+        w=w,
+        error=design.error,
+        errors={part: float(bounds.max()) for part, bounds in design.errors.items()},
+        load_once=w.parts.get("lookups", Counts()) if design.loads_once else Counts(),
+        frontier=_points(frontier),
+        placed=placed,
+    )
 
 
-def _point(candidate: Candidate) -> Point:
-    design, w = candidate
-    return Point(design.name, w.qubits, w.counts.toffolis, w.counts.rotations, _toffolis_with_qram(w))
+def _qubit_limit(max_qubits: int | None, device: Device | None) -> tuple[float, str]:
+    """The tighter of the user's limit and the device's, and how a message names it."""
+    if device is not None and (max_qubits is None or device.qubits < max_qubits):
+        return device.qubits, f"{counted(device.qubits, 'qubit')} of {device.name}"
+    if max_qubits is not None:
+        return max_qubits, counted(max_qubits, "qubit")
+    return inf, ""
 
 
-def _toffolis_with_qram(w: Routine) -> int:
-    return w.counts.toffolis - w.parts.get("lookups", Counts()).toffolis
+def _points(found: Iterable[Candidate]) -> tuple[Point, ...]:
+    return tuple(point_of(design.name, w) for design, w in found)

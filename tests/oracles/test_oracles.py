@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 import qdcc
 from benchmarks.oracles_corpora import SIZES, corpus_source
 from qdcc.ir.gates import Gate
-from qdcc.oracles.constructions import candidates, paper_candidate
-from qdcc.oracles.routine import Bank, Block, Fixup
-from qdcc.oracles.simulator import simulate
-from qdcc.oracles.verifying import scores, verify
+from qdcc.oracles.constructions.candidates import candidates, paper_candidate
+from qdcc.oracles.routines.operations import Bank, Block, Fixup
+from qdcc.oracles.verification.checks import scores, verify
+from qdcc.oracles.verification.simulator import simulate
 from qdcc.testing.reference import meaning
 from qdcc.testing.reference.program import Call, Closest, Question
 from qdcc.testing.reference.sandwich import flatten

@@ -12,11 +12,13 @@ from hypothesis import strategies as st
 
 import qdcc
 from benchmarks.oracles_corpora import corpus_source
-from qdcc.oracles.constructions import candidates, paper_candidate
-from qdcc.oracles.rotations import multiplexed_rotation
-from qdcc.oracles.routine import Block, Routine
-from qdcc.oracles.simulator import simulate
-from qdcc.oracles.writing import text_of
+from benchmarks.oracles_streaming import gate_by_gate
+from qdcc.oracles.constructions.candidates import candidates, paper_candidate
+from qdcc.oracles.output.streaming import text_of
+from qdcc.oracles.primitives.rotations import multiplexed_rotation
+from qdcc.oracles.routines.operations import Block
+from qdcc.oracles.routines.routine import Routine
+from qdcc.oracles.verification.simulator import simulate
 from tests import read_back
 from tests.helpers import ROOT, close, run_command
 from tests.oracles.sparse import Sparse, assert_parallel
@@ -86,6 +88,13 @@ def test_a_multiplexed_rotation_is_counted_as_its_gates_are(angles):
     block = multiplexed_rotation(9, range((len(angles) - 1).bit_length()), np.array(angles))
     counted, expanded = Routine(block, {}), Routine(Block(list(block.leaves())), {})
     assert (counted.counts, counted.qubits) == (expanded.counts, expanded.qubits)
+
+
+@pytest.mark.parametrize("kind", ["pair, decoded index, phase", "select-swap", "paper"])
+def test_the_stream_has_the_lines_that_the_compilers_writer_gives(kind):
+    w = next(w for design, w in designs(27, 2, 3, 5, precision=3) if kind in design.name)
+    streamed = [line for line in "".join(text_of(w)).splitlines() if not line.startswith("//")]
+    assert streamed == "".join(gate_by_gate(w)).splitlines()
 
 
 def test_the_formats_agree():
@@ -169,7 +178,7 @@ MIXED = "noun A box b(x) { ancillas = 1 } text s { b(A) } text t { b(A) } closes
         (None, ["--max-qubits", "9", "--construction", "paper"], 1, "the paper's construction needs"),
         (None, ["--task", "nearst"], 1, "did you mean `nearest`?"),
         (None, ["--plot", "cost.txt"], 2, "must end in one of"),
-        (None, ["--device", "H2-1"], 2, "has no devices"),
+        (None, ["--target", "logical", "--device", "H2-1"], 2, "has no devices"),
         ("noun A text t { } scalar s { test(A) }", [], 1, "has no task with an oracle"),
         ("noun A text t { } scalar s { test(A) }", ["--task", "s"], 1, "the task `s` has no oracle"),
         ("text t { } closest a to t among t closest b to t among t", [], 2, "choose one of `a`, `b`"),

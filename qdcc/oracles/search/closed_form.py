@@ -12,10 +12,12 @@ import numpy as np
 from qdcc.oracles.search.durr_hoyer import Outcome, drawn
 from qdcc.oracles.search.estimator import Chances, Estimator
 
-_CELLS = 1 << 18  # worked out at once
+_CELLS = 1 << 18  # so many chances are worked out at once
 
 
 class ClosedForm:
+    """Runs rounds of the search by drawing from their exact distribution."""
+
     def __init__(self, scores: Sequence[float], estimator: Estimator) -> None:
         self._joint = np.empty((len(scores), estimator.levels), order="F")
         rows = max(1, _CELLS // estimator.levels)
@@ -33,6 +35,7 @@ class ClosedForm:
         return Outcome(drawn(self._joint[:, level], draw), level)
 
     def _scales(self, threshold: int, iterations: int) -> Chances:
+        """The factor by which the iterations change the chance of each level."""
         is_marked = np.arange(len(self._masses)) > threshold
         marked, unmarked = self._masses[is_marked].sum(), self._masses[~is_marked].sum()
         if min(marked, unmarked) < 1e-200:

@@ -10,9 +10,9 @@ from qdcc.oracles.oracle import Oracle, build
 from qdcc.oracles.search.durr_hoyer import most_passes
 from qdcc.oracles.search.estimator import estimator_for
 
-_FAILURE = 0.05  # that the scan is allowed
-_SAMPLES = 8
-_SIZES = sorted({round(2 ** (step / 16)) for step in range(16, 16 * 60)})
+_FAILURE = 0.05  # the chance of a wrong answer that the scan is allowed
+_SAMPLES = 8  # so many texts are built alone, to find what a call costs the scan
+_SIZES = sorted({round(2 ** (step / 16)) for step in range(16, 16 * 60)})  # from 2 to 2^60 texts, about 4% apart
 
 
 class Window(NamedTuple):
@@ -24,16 +24,15 @@ class Window(NamedTuple):
 
 
 class BreakEven(NamedTuple):
-    """Each is None if the search never wins."""
+    """Where the search wins, in calls and in Toffolis. Each is None if it never does."""
 
     calls: Window | None
     with_qram: Window | None
-    """In Toffolis."""
     without_qram: Window | None
 
 
 def scan_calls(texts: int, epsilon: float) -> int:
-    """To find a text within `epsilon` of the best one text at a time: by shots or by estimation, whichever is less."""
+    """The calls that find a text within `epsilon` of the best, one text at a time, by shots or else by estimation."""
     if texts == 1:
         return 0
     shots = ceil(log((texts - 1) / _FAILURE) / epsilon**2)
@@ -41,9 +40,10 @@ def scan_calls(texts: int, epsilon: float) -> int:
 
 
 def break_even(epsilon: float, oracle_toffolis: float, direct_toffolis: float) -> BreakEven:
-    """From the Toffolis of one call of V and W apart from lookups, and of one circuit for a text that is known.
+    """The numbers of texts at which the search costs less than a scan.
 
-    A text's row is loaded and unloaded once for each Grover iteration, which is two passes.
+    `oracle_toffolis` is for one call of V and W apart from lookups, and `direct_toffolis` for one circuit of a known
+    text. A text's row is loaded and unloaded once for each Grover iteration, which is two passes.
     """
     scans = [scan_calls(texts, epsilon) for texts in _SIZES]
     calls = [estimator_for(texts, epsilon).calls for texts in _SIZES]
@@ -54,31 +54,34 @@ def break_even(epsilon: float, oracle_toffolis: float, direct_toffolis: float) -
             for texts, scan, count in zip(_SIZES, scans, calls, strict=True)
             if most_passes(texts) * (count * each_call + each_row(texts) / 2) < scan * each_scan
         ]
-        return Window(wins[0], None if wins[-1] == _SIZES[-1] else wins[-1]) if wins else None
+        if not wins:
+            return None
+        return Window(wins[0], None if wins[-1] == _SIZES[-1] else wins[-1])
 
     return BreakEven(
-        window(1, lambda _: 0, 1),
-        window(oracle_toffolis, lambda texts: 2 * log2(texts), direct_toffolis),
+        calls=window(1, lambda _: 0, 1),
+        with_qram=window(oracle_toffolis, lambda texts: 2 * log2(texts), direct_toffolis),
         # Unary iteration, undone by measurement.
-        window(oracle_toffolis, lambda texts: texts - 2 + 2 * sqrt(texts), direct_toffolis),
+        without_qram=window(oracle_toffolis, lambda texts: texts - 2 + 2 * sqrt(texts), direct_toffolis),
     )
 
 
 def call_toffolis(oracle: Oracle) -> int:
-    """Of V, W and a reflection, apart from what is paid once for a row or for the whole search."""
+    """The Toffolis of V, W and a reflection, apart from what is paid once for a row or for the whole search."""
     w, precision = oracle.w, oracle.precision
     apart = sum(w.parts[part].priced(precision) for part in ("lookups", "gradient") if part in w.parts)
     return w.counts.priced(precision) - apart + oracle.v.counts.priced(precision) + len(w.registers["compared"])
 
 
 def scan_call_toffolis(oracle: Oracle) -> int:
-    """The same for one known text, which needs no index and no routing: the mean over a spread of the candidates."""
+    """The mean of `call_toffolis` for a spread of texts, each alone, so that it needs no index and no routing."""
     whole, texts = oracle.problem, len(oracle.labels)
 
     def alone(index: int) -> Oracle:
         one = slice(index, index + 1)
-        choices, arguments = replace(whole.choices, texts=whole.choices.texts[one]), whole.arguments
-        problem = replace(whole, labels=whole.labels[one], choices=choices, arguments=arguments and arguments[one])
+        choices = replace(whole.choices, texts=whole.choices.texts[one])
+        arguments = None if whole.arguments is None else whole.arguments[one]
+        problem = replace(whole, labels=whole.labels[one], choices=choices, arguments=arguments)
         return build(problem, oracle.precision)
 
     mean = fmean(call_toffolis(alone(index)) for index in range(0, texts, ceil(texts / _SAMPLES)))

@@ -15,7 +15,7 @@ Chances = NDArray[np.float64]
 
 RISK = 0.01
 """The chance allowed that some text's overestimate takes the best one's place."""
-LEAST_ESTIMATES = 7
+LEAST_ESTIMATES, MOST_ESTIMATES = 7, 199
 
 
 class Estimator(NamedTuple):
@@ -29,10 +29,11 @@ class Estimator(NamedTuple):
 
     @property
     def calls(self) -> int:
-        """Uses of W or its inverse in one pass. The estimates share one prepared state."""
+        """The uses of W or its inverse in one pass. The estimates share one prepared state."""
         return 1 + 2 * self.estimates * ((1 << self.phase_bits) - 1)
 
     def value(self, level: int) -> float:
+        """The score that a level stands for."""
         return float(np.sin(pi * level / (1 << self.phase_bits)) ** 2)
 
     def distribution(self, scores: Chances) -> Chances:
@@ -46,6 +47,7 @@ class Estimator(NamedTuple):
         return min(1.0, (texts - 1) * float(self._majority(np.array(_overshoot(self.phase_bits, epsilon)))))
 
     def _majority(self, chances: Chances) -> Chances:
+        """The chance that most estimates do something, from the chance that one does."""
         return np.asarray(bdtrc(self.estimates // 2, self.estimates, np.clip(chances, 0, 1)))
 
 
@@ -54,14 +56,16 @@ def estimator_for(texts: int, epsilon: float, phase_bits: int | None = None, est
     bits = phase_bits or ceil(log2(3 * pi / epsilon))
     if estimates:
         return Estimator(bits, estimates)
-    enough = (r for r in range(LEAST_ESTIMATES, 200, 2) if Estimator(bits, r).risk(texts, epsilon) <= RISK)
+    counts = range(LEAST_ESTIMATES, MOST_ESTIMATES + 1, 2)
+    enough = (count for count in counts if Estimator(bits, count).risk(texts, epsilon) <= RISK)
     return Estimator(bits, next(enough, LEAST_ESTIMATES))  # with too few bits, no number is enough
 
 
 def _fejer(scores: Chances, bits: int) -> Chances:
     """For each score, the chance of each level in one estimate."""
     size = 1 << bits
-    phases, levels = np.arcsin(np.sqrt(np.clip(scores, 0, 1)))[:, None] / pi, np.arange(size // 2 + 1) / size
+    phases = np.arcsin(np.sqrt(np.clip(scores, 0, 1)))[:, None] / pi
+    levels = np.arange(size // 2 + 1) / size
     gaps = np.array([levels - phases, levels + phases])
     gaps -= np.round(gaps)
     chances: Chances = ((np.sinc(size * gaps) / np.sinc(gaps)) ** 2).sum(axis=0)
@@ -75,4 +79,5 @@ def _overshoot(bits: int, epsilon: float) -> float:
     scores = np.linspace(0, 1 - epsilon, 211)
     floors = np.floor(np.arcsin(np.sqrt(np.minimum(scores + epsilon, 1))) / pi * (1 << bits))
     chances = _fejer(scores, bits)
-    return float((chances * (np.arange(chances.shape[1]) >= floors[:, None])).sum(axis=1).max())
+    is_too_high = np.arange(chances.shape[1]) >= floors[:, None]
+    return float(np.where(is_too_high, chances, 0).sum(axis=1).max())

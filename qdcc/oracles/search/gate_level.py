@@ -12,13 +12,15 @@ from typing import Any
 
 import numpy as np
 
+from qdcc.ir.circuit import Circuit
 from qdcc.ir.gates import Gate, flatten, placed
 from qdcc.oracles.oracle import Oracle
-from qdcc.oracles.search.durr_hoyer import Outcome, drawn, most_iterations
+from qdcc.oracles.search.durr_hoyer import NO_THRESHOLD, Outcome, drawn, most_iterations
 from qdcc.oracles.search.estimator import Chances, Estimator
 
 # Rough seconds on one core, and the thresholds that a small search meets. They only decide whether Aer is used.
 _PER_AMPLITUDE, _PER_GATE, _THRESHOLDS = 1e-9, 3e-5, 4
+_MOST_EXPONENT = 200  # a far larger power of two would overflow a float
 
 
 class GateLevel:
@@ -37,44 +39,56 @@ class GateLevel:
 
     @property
     def gates(self) -> int:
-        """About how many the longest round has."""
+        """About how many gates the longest round has."""
         each_call = sum(self._oracle.w.counts) + sum(self._oracle.v.counts) + 2 * len(self._state)
         return each_call * self._estimator.calls * (2 * most_iterations(self._texts) + 1)
 
     @property
     def seconds(self) -> float:
         """About how long a whole search takes."""
-        return _THRESHOLDS * self.gates * (_PER_GATE + _PER_AMPLITUDE * 2.0 ** min(self.qubits, 200))
+        return _THRESHOLDS * self.gates * (_PER_GATE + _PER_AMPLITUDE * 2.0 ** min(self.qubits, _MOST_EXPONENT))
 
     def run(self, threshold: int, iterations: int, draw: np.random.Generator) -> Outcome:
         chances = self.distribution(threshold, iterations)
-        return Outcome(*divmod(drawn(chances.ravel(), draw), chances.shape[1]))
+        text, level = divmod(drawn(chances.ravel(), draw), chances.shape[1])
+        return Outcome(text, level)
 
     def distribution(self, threshold: int, iterations: int) -> Chances:
         """The chance of each text and level. One simulation gives it after every number of iterations."""
-        from qiskit_aer import AerSimulator
-
-        threshold = threshold if iterations else -1
+        if not iterations:  # then the threshold plays no part
+            threshold = NO_THRESHOLD
         if len(self._known.get(threshold, ())) <= iterations:
             most = max(iterations, most_iterations(self._texts)) if iterations else 0
-            circuit, read = self._pass.copy(), [*self._index, *(q for phase in self._phases for q in phase)]
-            for done in range(most + 1):
-                if done:
-                    self._iterate(circuit, threshold)
-                circuit.save_probabilities(read, label=str(done))
-            data = AerSimulator(method="statevector", fusion_enable=False).run(circuit, shots=1).result().data()
-            self._known[threshold] = [self._by_median(data[str(done)]) for done in range(most + 1)]
+            self._known[threshold] = self._simulated(threshold, most)
         return self._known[threshold][iterations]
 
+    def _simulated(self, threshold: int, most: int) -> list[Chances]:
+        """The distribution after each number of iterations from 0 to `most`."""
+        from qiskit_aer import AerSimulator
+
+        circuit = self._pass.copy()
+        read = [*self._index, *(q for phase in self._phases for q in phase)]
+        for done in range(most + 1):
+            if done:
+                self._iterate(circuit, threshold)
+            circuit.save_probabilities(read, label=str(done))
+        data = AerSimulator(method="statevector", fusion_enable=False).run(circuit, shots=1).result().data()
+        return [self._by_median(data[str(done)]) for done in range(most + 1)]
+
     def _by_median(self, chances: Chances) -> Chances:
-        (bits, count), width = self._estimator, len(self._index)
-        outcomes = np.arange(len(chances) >> width)[:, None] >> bits * np.arange(count) & (1 << bits) - 1
-        medians = np.sort(np.minimum(outcomes, (1 << bits) - outcomes), axis=1)[:, count // 2]
+        """The chance of each text and median level, from that of each value of the index and the phase registers."""
+        bits, count = self._estimator
+        width = len(self._index)
+        all_phases = np.arange(len(chances) >> width)
+        outcomes = (all_phases[:, None] >> (bits * np.arange(count))) % (1 << bits)  # a column for each estimate
+        levels = np.minimum(outcomes, (1 << bits) - outcomes)
+        medians = np.sort(levels, axis=1)[:, count // 2]
         table = np.zeros((self._estimator.levels, 1 << width))
         np.add.at(table, medians, chances.reshape(-1, 1 << width))
         return table.T[: self._texts]
 
     def _iterate(self, circuit: Any, threshold: int) -> None:
+        """Add one Grover iteration, which marks the outcomes whose median is above the threshold."""
         comparators = self._circuit()
         for phase, flag in zip(self._phases, self._flags, strict=True):
             # The level is above the threshold when the outcome is, and is also below the threshold's mirror image.
@@ -95,6 +109,7 @@ class GateLevel:
 
     @cached_property
     def _pass(self) -> Any:
+        """The circuit of one pass."""
         from qiskit import transpile
         from qiskit.circuit.library import UniformSuperpositionGate
 
@@ -123,22 +138,20 @@ class GateLevel:
         return circuit
 
     def _overlap(self) -> tuple[Any, list[int]]:
-        """One text, and then the pure one undone; and the qubits whose chance of being all zeros is the score."""
+        """A circuit that prepares one side and undoes the pure one, and the qubits whose zeros give the score."""
         w, v = self._oracle.w, self._oracle.v
         places = dict(zip(v.registers["compared"], w.registers["compared"], strict=True))
         places.update({q: w.qubits + n for n, q in enumerate(v.registers["discarded"])})
-        target, candidates = self._circuit(placed(flatten(v.gates()), places)), self._circuit(flatten(w.gates()))
+        target = self._circuit(placed(flatten(v.gates()), places))
+        candidates = self._circuit(flatten(w.gates()))
         if v.registers["discarded"]:
             return target.compose(candidates.inverse()), [*w.registers["compared"], *w.registers["work"]]
         return candidates.compose(target.inverse()), list(w.registers["compared"])
 
     def _circuit(self, gates: Sequence[Gate] = ()) -> Any:
-        from qiskit import QuantumCircuit
+        from qdcc.compiler.formats.qpy import to_qiskit
 
-        circuit = QuantumCircuit(self.qubits)
-        for gate in gates:
-            getattr(circuit, gate.name)(*gate.angles, *gate.qubits)
-        return circuit
+        return to_qiskit(Circuit(self.qubits, 0, tuple(gates)))
 
 
 def _reflect(circuit: Any, qubits: Sequence[int], values: Sequence[int]) -> None:
@@ -158,7 +171,7 @@ def _compare(circuit: Any, number: Sequence[int], constant: int, flag: int) -> N
     """Flip the flag if the number is above the constant: it has a 1 at the highest bit where the two differ."""
     circuit.h(flag)
     for place in range(len(number)):
-        if not constant >> place & 1:
-            higher = [constant >> bit & 1 for bit in range(place + 1, len(number))]
+        if not (constant >> place) & 1:
+            higher = [(constant >> bit) & 1 for bit in range(place + 1, len(number))]
             _reflect(circuit, [*number[place:], flag], [1, *higher, 1])
     circuit.h(flag)

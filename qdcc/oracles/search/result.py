@@ -1,11 +1,9 @@
 """What a search found, and what it cost."""
 
 from dataclasses import dataclass, fields
-from typing import Literal
 
 from qdcc.oracles.search.costs import BreakEven
-
-Simulator = Literal["auto", "aer", "closed-form"]
+from qdcc.oracles.search.options import Simulator
 
 
 @dataclass(frozen=True)
@@ -22,7 +20,7 @@ class SearchResult:
     texts: int
     simulator: Simulator
     simulated_qubits: int | None
-    """On Aer."""
+    """The qubits of the circuit, if it ran on Aer."""
     phase_bits: int
     estimates: int
     risk: float
@@ -30,16 +28,17 @@ class SearchResult:
     rounds: int
     iterations: int
     oracle_calls: int
-    """Uses of W or its inverse."""
+    """The uses of W or its inverse."""
     scan_calls: int
     precision: int
     oracle_error: float
     """How far the oracle's rounded angles could move a score. Neither simulator rounds them."""
     call_toffolis: int
-    """Of one call in the search, apart from lookups."""
+    """The Toffolis of one call in the search, apart from lookups."""
     scan_call_toffolis: int
     break_even: BreakEven
 
     def to_json(self) -> dict[str, object]:
-        windows = {name: window and window._asdict() for name, window in self.break_even._asdict().items()}
-        return {**{field.name: getattr(self, field.name) for field in fields(self)}, "break_even": windows}
+        windows = {name: window._asdict() if window else None for name, window in self.break_even._asdict().items()}
+        figures = {field.name: getattr(self, field.name) for field in fields(self)}
+        return {**figures, "break_even": windows}

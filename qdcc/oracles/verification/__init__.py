@@ -1,0 +1,1 @@
+"""Simulating V and W, and comparing their states with those of the texts."""
