@@ -6,7 +6,7 @@ from typing import Any, get_args
 
 import click
 
-from qdcc.compiler.options import DEFAULT_LEVEL, FeedForward, Reuse, Target
+from qdcc.compiler.options import DEFAULTS, LEVELS, FeedForward, Reuse, Target
 from qdcc.exact.memory import DEFAULT_MEMORY, size_text
 from qdcc.ir.readout import OverlapTest
 from qdcc.support.limits import cores
@@ -56,24 +56,49 @@ angles = together(
 scores = together(tasks, angles)
 one_task = together(click.option("--task", metavar="NAME", help="The task (default the first)."), angles)
 
+
+def _insertions(context: click.Context, option: click.Parameter, values: tuple[str, ...]) -> dict[str, list[str]]:
+    """The passes to insert after each named pass, in the order given."""
+    insertions: dict[str, list[str]] = {}
+    for value in values:
+        after, _, name = value.partition("=")
+        if not (after and name):
+            raise click.BadParameter(f"write it as PASS=NAME, such as light-cone=my-pass, and not as {value!r}")
+        insertions.setdefault(after, []).append(name)
+    return insertions
+
+
 circuits = together(
-    choice("--target", Target, "quantinuum", "The kind of device."),
+    choice("--target", Target, DEFAULTS["target"], "The kind of device.  [default: that of --device]"),
     click.option("--device", metavar="NAME", help="H2-1, H2-2 (default) or Helios; or an IBM snapshot (default fez)."),
     click.option(
         "-O",
         "--level",
-        type=click.IntRange(0, 3),
-        default=DEFAULT_LEVEL,
+        type=click.IntRange(min(LEVELS), max(LEVELS)),
+        default=DEFAULTS["level"],
         show_default=True,
         help="How hard to optimise. 0 is the paper's circuit.",
     ),
-    choice("--test", OverlapTest, "inverse", "How to read an overlap."),
-    choice("--reuse", Reuse, "auto", "Whether finished qubits may be reset and used again."),
-    choice("--feed-forward", FeedForward, "auto", "Measure qubits early to save gates. Auto is on for Quantinuum."),
+    choice("--test", OverlapTest, DEFAULTS["test"], "How to read an overlap."),
+    choice("--reuse", Reuse, DEFAULTS["reuse"], "Whether finished qubits may be reset and used again."),
+    choice(
+        "--feed-forward",
+        FeedForward,
+        DEFAULTS["feed_forward"],
+        "Measure qubits early to save gates. Auto is on where any two qubits can meet.",
+    ),
     click.option(
         "--max-qubits",
         type=click.IntRange(1),
         metavar="N",
         help="Use at most N qubits, and spare ones only if they raise the fidelity.",
     ),
+    click.option(
+        "--insert",
+        metavar="PASS=NAME",
+        multiple=True,
+        callback=_insertions,
+        help="After PASS, run the pass NAME that an installed package offers. May be repeated.",
+    ),
+    click.option("--skip", metavar="PASS", multiple=True, help="Leave a pass out. May be repeated."),
 )

@@ -1,18 +1,24 @@
 """qdcc compile"""
 
+import re
 import sys
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import click
 
 import qdcc
 from qdcc.cli import arguments
 from qdcc.cli.output import complain, print_json, progress_bar
-from qdcc.compiler.options import Format, Pass
+from qdcc.compiler.options import Format, PipelineOptions
 from qdcc.support.diagnostics import Message, UsageError, counted, printable
 from qdcc.support.files import write_files
 from qdcc.support.tables import TERMINAL_ROWS
+
+if TYPE_CHECKING:
+    from qdcc.compiler.compiled import Compilation
+    from qdcc.compiler.timings import Timings
+    from qdcc.lower.program import Program
 
 KEPT = Message(
     "device jobs were sent for circuits that this compile replaces",
@@ -23,21 +29,25 @@ KEPT = Message(
 
 
 @click.command()
-@arguments.file
+@click.argument("file", type=arguments.PATH, required=False)
 @click.option("-o", "--output", type=arguments.PATH, metavar="DIR", help="The folder for circuits and manifest.json.")
 @arguments.scores
 @click.option("--symbolic", is_flag=True, help="Leave the angles as parameters.")
 @arguments.circuits
-@arguments.choice("--emit", Literal[Format, "ir"], None, "What to write.  [default: qir for Helios, else qasm]")
-@arguments.choice("--after", Pass, None, "With --emit ir, the last pass to run.")
+@arguments.choice("--emit", Literal[Format, "ir"], None, "What to write.  [default: a format that the device takes]")
+@click.option("--after", metavar="PASS", help="With --emit ir, the last pass to run.")
+@click.option("--passes", is_flag=True, help="Only print the pipeline. This needs no FILE.")
+@click.option("--timings", is_flag=True, help="Print each pass's time and savings. This needs no -o.")
 @click.option("--verify", is_flag=True, help="Contract each circuit, and fail unless it gives the source's score.")
 @arguments.workers
 @arguments.json
 def compile(
-    file: Path,
+    file: Path | None,
     output: Path | None,
     emit: Literal[Format, "ir"] | None,
-    after: Pass | None,
+    after: str | None,
+    passes: bool,
+    timings: bool,
     verify: bool,
     jobs: int,
     scheduler: str | None,
@@ -45,39 +55,76 @@ def compile(
     **options: Any,
 ) -> None:
     """Compile each score of a program to a circuit."""
-    if after and emit != "ir":
+    if passes:
+        if output or emit or after or timings or verify:
+            raise UsageError(
+                "`--passes` compiles nothing, so it goes without `-o`, `--emit`, `--timings` and `--verify`"
+            )
+        _print_pipeline(options, json)
+        return
+    if file is None:
+        raise click.MissingParameter(param_type="argument", param_hint="'FILE'")
+    if after is not None and emit != "ir":
         raise UsageError("`--after` goes with `--emit ir`")
     if verify and (emit == "ir" or options["symbolic"]):
         raise UsageError("`--verify` needs finished circuits with numeric angles, so not `--emit ir` or `--symbolic`")
+    if timings and emit == "ir":
+        raise UsageError("`--timings` needs finished circuits, so not `--emit ir`")
     program = qdcc.load(file)
     complain(program.warnings)
     if emit == "ir":
-        text = qdcc.ir_text(program, after, **options)
-        if output:
-            write_files([(output / f"{after or 'final'}.ir", text.encode())])
-        elif json:
-            print_json({"after": after, "ir": text})
-        else:
-            print("\n".join(map(printable, text.split("\n"))), end="")
+        _deliver_ir(program, after, output, json, options)
         return
 
+    workers: dict[str, Any] = {"jobs": jobs, "scheduler": scheduler}
     with progress_bar("compiling") as progress:
-        compilation = qdcc.compile(program, jobs=jobs, scheduler=scheduler, progress=progress, **options)
+        compilation = qdcc.compile(program, timings=timings, progress=progress, **workers, **options)
     if verify:
         with progress_bar("verifying") as progress:
             angles = {name: options[name] for name in ("weights", "random_weights")}
-            gap = qdcc.verify(program, compilation, jobs=jobs, scheduler=scheduler, progress=progress, **angles)
+            gap = qdcc.verify(program, compilation, progress=progress, **workers, **angles)
         print(f"Verified {counted(len(compilation), 'circuit')}: scores differ by at most {gap:.0e}", file=sys.stderr)
-    manifest = compilation.write(output, emit) if output else compilation.manifest()
+    _deliver_circuits(compilation, getattr(compilation, "timings", None), output, emit, json)
+
+
+def _print_pipeline(options: dict[str, Any], json: bool) -> None:
+    pipeline = qdcc.pipeline(**{name: options[name] for name in PipelineOptions.__annotations__})
+    if json:
+        print_json({"passes": pipeline.to_json()})
+    else:
+        print(pipeline)
+
+
+def _deliver_ir(
+    program: "Program", after: str | None, output: Path | None, json: bool, options: dict[str, Any]
+) -> None:
+    text = qdcc.ir_text(program, after, **options)
+    if output:
+        stem = re.sub(r"[^\w-]", "_", after or "final")  # another package may have named the pass
+        write_files([(output / f"{stem}.ir", text.encode())])
+    elif json:
+        print_json({"after": after, "ir": text})
+    else:
+        print("\n".join(map(printable, text.split("\n"))), end="")
+
+
+def _deliver_circuits(
+    compilation: "Compilation", timings: "Timings | None", output: Path | None, format: Format | None, json: bool
+) -> None:
+    manifest = compilation.write(output, format) if output else compilation.manifest()
     if output and "earlier" in manifest:
         complain([KEPT.at(None, path=output / manifest["earlier"])])
     if json:
-        print_json(manifest)
+        print_json(manifest | {"timings": timings.to_json()} if timings else manifest)
     elif output:
         compilation.table(TERMINAL_ROWS).print(sys.stdout)
+        if timings:
+            print(f"\n{timings}\n")
         print(f"Wrote {counted(len(compilation), 'circuit')} and manifest.json to {printable(str(output))}")
+    elif timings:
+        print(timings)
     elif len(compilation) == 1:
-        sys.stdout.buffer.write(compilation.circuits[0].to_bytes(emit))
+        sys.stdout.buffer.write(compilation.circuits[0].to_bytes(format))
         sys.stdout.flush()
         compilation.table(TERMINAL_ROWS).print(sys.stderr)
     else:

@@ -1,172 +1,172 @@
-"""The passes, in order, for each level and kind of device."""
+"""A pipeline as data: an immutable list of named passes. `levels.py` has the standard ones."""
 
-from collections.abc import Generator, Iterable, Iterator
-from dataclasses import dataclass, replace
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from enum import Enum
 from functools import partial
-from math import inf
+from itertools import count
+from typing import TYPE_CHECKING, Any, TypeAlias
 
-from qdcc.compiler.devices.device import Device
-from qdcc.compiler.devices.lattice import Lattice
-from qdcc.compiler.options import DEFAULT_LEVEL, FeedForward, Reuse
-from qdcc.compiler.passes.chains import chains
-from qdcc.compiler.passes.channels import fit_that_pays, synthesise_channels
-from qdcc.compiler.passes.expand import expand
-from qdcc.compiler.passes.feed_forward import feed_forward, recycle_bits
-from qdcc.compiler.passes.fold import fold
-from qdcc.compiler.passes.fuse import fuse
-from qdcc.compiler.passes.gate_cone import gate_cone
-from qdcc.compiler.passes.group import group
-from qdcc.compiler.passes.narrow import narrow
-from qdcc.compiler.passes.synthesise import as_blocks, separate, synthesise
-from qdcc.compiler.passes.untangle import untangle
-from qdcc.compiler.routing.blocks import pays_on_a_line, route_blocks
-from qdcc.compiler.routing.sabre import sabre
-from qdcc.compiler.synthesis.templates import Hardware
-from qdcc.compiler.width import WidthPolicy, is_better
-from qdcc.ir.circuit import Circuit
-from qdcc.ir.diagram import Diagram
-from qdcc.ir.embedding.bodies import Embedding
-from qdcc.ir.rewrites.cancel import cancel
-from qdcc.ir.rewrites.light_cone import light_cone
-from qdcc.ir.rewrites.rewire import rewire
-from qdcc.support.diagnostics import QdccError, UsageError
+from qdcc.support.diagnostics import UsageError, did_you_mean, listed, printable
 
-Stage = tuple[str, Diagram | Circuit]
-Stages = Generator[Stage, None, Circuit]
+if TYPE_CHECKING:
+    from pytket.passes import BasePass
+
+PassFunction: TypeAlias = "Callable[..., Any] | BasePass"
+PassLike: TypeAlias = "Pass | PassFunction"
+
+
+class Form(Enum):
+    """What a pass may rely on. A pass takes the form that the one before it gives."""
+
+    TASK = "task"
+    DIAGRAM = "diagram"
+    BLOCKS = "blocks"
+    """A circuit of blocks. No qubit is reset, no gate is conditional, and the measurements come last."""
+    GROUPS = "groups"
+    """Blocks, each of which is to be synthesised whole."""
+    PAIRS = "pairs"
+    """Blocks on at most two qubits."""
+    ALLOCATED = "allocated"
+    """Blocks and resets, on no more qubits than are allowed. For a device, the blocks are pairs."""
+    ROUTED = "routed"
+    """Pairs and resets on a lattice, with each pair on a coupler."""
+    GATES = "gates"
+    """One-qubit gates and the device's entangler, which on a lattice is on couplers."""
+    NATIVE = "native"
+    """The device's own gates, or for the target `logical` the language's."""
+
+
+@dataclass(frozen=True)
+class Pass:
+    """One named rewrite of a diagram or a circuit."""
+
+    name: str
+    function: PassFunction
+    """A pytket pass, or a function of the diagram or circuit. If it has a second parameter, that is a `Context`."""
+    takes: Form | None = None
+    """By default, the form that it finds at its place in the pipeline."""
+    gives: Form | None = None
+    """By default, the form that it takes."""
+    preserves: str = "the score"
+    summary: str = ""
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.name, str) or not self.name:
+            raise UsageError("a `Pass` takes its name first, and then its function")
+        if isinstance(self.function, type):
+            raise UsageError(f"`{self.function.__name__}` is a class; give an instance, `{self.function.__name__}()`")
+        if not (callable(self.function) or is_pytket_pass(self.function)):
+            kind = type(self.function).__name__
+            raise UsageError(f"a pass is a function, a `Pass` or a pytket pass, but this is of the type `{kind}`")
+        if not all(form is None or isinstance(form, Form) for form in (self.takes, self.gives)):
+            raise UsageError("`takes` and `gives` must be members of `qdcc.compiler.pipeline.Form`")
+
+    @staticmethod
+    def of(thing: PassLike) -> Pass:
+        """A function or a pytket pass gets the name that it already has."""
+        return thing if isinstance(thing, Pass) else Pass(_name_of(thing), thing)
 
 
 @dataclass(frozen=True)
 class Pipeline:
-    embedding: Embedding
-    device: Device | None
-    """None for the target `logical`."""
-    level: int = DEFAULT_LEVEL
-    reuse: Reuse = "auto"
-    max_qubits: int | None = None
-    feed_forward: FeedForward = "auto"
+    """Passes in order. Each method returns a new pipeline, and a compile checks that its passes fit together."""
+
+    passes: Sequence[Pass]
+    options: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    """The options that it was made for, which a compile that runs it need not repeat."""
 
     def __post_init__(self) -> None:
-        if self.feed_forward != "on":
-            return
-        if not (self.device and self.device.can_feed_forward):
-            lacking = f"`{self.device.name}` has none" if self.device else "the target `logical` has no device"
-            raise UsageError(f"feed-forward needs a device with conditional gates, and {lacking}")
-        if self.level < 2:
-            raise UsageError("feed-forward needs -O2 or above")
+        object.__setattr__(self, "passes", tuple(map(Pass.of, self.passes)))
+        if repeated := [name for name in self.names if self.names.count(name) > 1]:
+            raise UsageError(f"the pipeline has more than one pass called `{repeated[0]}`")
 
     @property
-    def _width(self) -> WidthPolicy:
-        return WidthPolicy(self.device, self.level, self.reuse, self.max_qubits)
+    def names(self) -> tuple[str, ...]:
+        return tuple(own.name for own in self.passes)
 
-    def _hardware(self, device: Device) -> Hardware:
-        return Hardware(device.entangler, feed_forward=not isinstance(device, Lattice) and self.feed_forward != "off")
+    def __iter__(self) -> Iterator[Pass]:
+        return iter(self.passes)
 
-    def run(self, diagram: Diagram, what: str = "the circuit") -> Circuit:
-        return _last(self.stages(diagram, what))
+    def __len__(self) -> int:
+        return len(self.passes)
 
-    def diagram_stages(self, diagram: Diagram) -> Generator[Stage, None, Diagram]:
-        """The first of `stages`, which need no angles."""
-        yield "lower", diagram
-        if self.level:
-            yield "rewire", (diagram := rewire(diagram))
-            yield "cancel", (diagram := cancel(diagram))
-            yield "light-cone", (diagram := light_cone(diagram))
-        return diagram
+    def __getitem__(self, name: str) -> Pass:
+        return self.passes[self.index(name)]
 
-    def stages(self, diagram: Diagram, what: str) -> Iterator[Stage]:
-        """Each pass's name and result. `what` names the circuit in errors."""
-        diagram = yield from self.diagram_stages(diagram)
-        yield "expand", (circuit := expand(diagram, self.embedding))
-        if self.level:  # `logical` keeps the ansatz's gates, even its swaps
-            yield "gate-cone", (circuit := gate_cone(untangle(circuit) if self.device else circuit))
+    def __contains__(self, name: object) -> bool:
+        return name in self.names or name in self.passes
 
-        if self.device is None:
-            yield "allocate", (circuit := self._width.fitted(circuit, what))
-            yield "native", circuit.flattened()
-        elif self.max_qubits:
-            yield from self._best_within(self.max_qubits, circuit, self.device, what)
-        else:
-            yield from self._for_device(circuit, self.device, what)
+    def index(self, name: str) -> int:
+        if name not in self.names:
+            hint = did_you_mean(str(name), self.names) or f"it has {listed(self.names, most=len(self))}"
+            raise UsageError(f"the pipeline has no pass `{name}`; {hint}")
+        return self.names.index(name)
 
-    def _best_within(self, limit: int, circuit: Circuit, device: Device, what: str) -> list[Stage]:
-        """A limit does not always steer the searches well, so the usual circuit stays if it fits and is as good."""
-        limited = list(self._for_device(circuit, device, what))
-        usual = list(replace(self, max_qubits=None)._for_device(circuit, device, what))
-        if len(_last(usual).used_qubits()) > limit or is_better(_last(limited), _last(usual), device):
-            return limited
-        return usual
+    def insert_after(self, name: str, *passes: PassLike) -> Pipeline:
+        """A new pass whose name is taken gets a number, as in `cancel-2`."""
+        place = self.index(name) + 1
+        return self._spliced(place, place, map(Pass.of, passes))
 
-    def _for_device(self, circuit: Circuit, device: Device, what: str) -> Iterator[Stage]:
-        if self.level >= 3:
-            yield "fold", (circuit := self._folded(circuit, device))
-        yield from self._on_device(circuit, device, what)
+    def without(self, *names: str) -> Pipeline:
+        dropped = {self.index(name) for name in names}
+        return replace(self, passes=[own for place, own in enumerate(self.passes) if place not in dropped])
 
-    def _folded(self, circuit: Circuit, device: Device) -> Circuit:
-        """A folded piece can be harder to route or to fit than its boxes, so the outcome decides."""
+    def replace(self, name: str, other: PassLike) -> Pipeline:
+        """The other pass must do this one's job, so by default it takes and gives the same forms."""
+        place, new = self.index(name), Pass.of(other)
+        if new.takes is None and new.gives is None:
+            new = replace(new, takes=self[name].takes, gives=self[name].gives)
+        return self._spliced(place, place + 1, [new])
 
-        def entanglers(candidate: Circuit) -> float:
-            try:
-                return sum(len(gate.qubits) == 2 for gate in _last(self._on_device(candidate, device, "")).gates)
-            except QdccError:
-                return inf
+    def _spliced(self, start: int, end: int, passes: Iterable[Pass]) -> Pipeline:
+        taken = {*self.names[:start], *self.names[end:]}
+        renamed = []
+        for own in passes:
+            numbered = (f"{own.name}-{number}" for number in count(2))
+            name = next(name for name in numbered if name not in taken) if own.name in taken else own.name
+            taken.add(name)
+            renamed.append(replace(own, name=name))
+        return replace(self, passes=[*self.passes[:start], *renamed, *self.passes[end:]])
 
-        return min(circuit, gate_cone(fold(circuit, self._hardware(device))), key=entanglers)
+    def forms(self) -> list[tuple[Form, Form]]:
+        """What each pass takes and gives, at its place."""
+        forms, current = [], Form.TASK
+        for own in self.passes:
+            takes = own.takes or current
+            current = own.gives or takes
+            forms.append((takes, current))
+        return forms
 
-    def _on_device(self, circuit: Circuit, device: Device, what: str) -> Iterator[Stage]:
-        if self.level < 2:
-            yield "native", device.native((yield from self._by_unitaries(circuit, device, what)))
-        elif isinstance(device, Lattice):
-            yield "native", device.native((yield from self._on_a_lattice(circuit, device, what)))
-        else:
-            yield from self._all_to_all(circuit, device, what)
+    def to_json(self) -> list[dict[str, str]]:
+        return [
+            {"pass": own.name, "takes": takes.value, "gives": gives.value}
+            | {"preserves": own.preserves, "summary": own.summary}
+            for own, (takes, gives) in zip(self.passes, self.forms(), strict=True)
+        ]
 
-    def _by_unitaries(self, circuit: Circuit, device: Device, what: str) -> Stages:
-        if self.level:
-            yield "fuse", (circuit := fuse(circuit))
-        else:
-            circuit = separate(circuit)
-        yield "allocate", (circuit := self._width.fitted(circuit, what))
-        if isinstance(device, Lattice):
-            sites = circuit.qubits if self.reuse == "narrowest" else self._width.limit(device.qubits)
-            circuit = sabre(circuit, device.graph.region(sites).couplers, device.size)
-            yield "route", (circuit := fuse(circuit) if self.level else circuit)
-        yield "synthesise", (circuit := synthesise(circuit, device.entangler))
-        return circuit
+    def __str__(self) -> str:
+        width = max(map(len, self.names), default=0)
+        lines = (f"{row['pass']:{width}}  {row['gives']:9}  {row['summary']}" for row in self.to_json())
+        return "\n".join(printable(line.rstrip()) for line in lines)
 
-    def _all_to_all(self, circuit: Circuit, device: Device, what: str) -> Iterator[Stage]:
-        hardware = self._hardware(device)
-        yield "fuse", (circuit := group(circuit, lambda channel: fit_that_pays(channel, hardware) is not None))
-        yield "synthesise", (circuit := synthesise_channels(circuit, hardware))
-        if hardware.feed_forward:
-            yield "feed-forward", (circuit := feed_forward(circuit))
-        yield "native", (circuit := device.native(circuit))
-        yield "allocate", recycle_bits(self._width.fitted(circuit, what))
-
-    def _on_a_lattice(self, circuit: Circuit, device: Lattice, what: str) -> Stages:
-        """The router allocates and synthesises too, since each of the three depends on the others."""
-        width, entangler = self._width, device.entangler
-        sites, may_reset = width.limit(device.qubits), not width.obstacle
-        if may_reset and self.reuse == "narrowest":
-            sites = width.narrowed(fuse(circuit), what)[1]
-        elif len(circuit.used_qubits()) > sites:
-            width.narrowed(fuse(circuit), what)  # refuses a circuit that is too wide, before any time goes on fits
-        pays = partial(pays_on_a_line, entangler=entangler)
-        grouped = group(chains(circuit, entangler), pays)
-        if (simpler := untangle(grouped)) is not grouped:  # fused boxes may undo each other
-            grouped = group(gate_cone(simpler), pays)
-        yield "fuse", grouped
-        region = device.graph.region(sites)  # it has at least two sites, and the search would use both
-        if sites > 1 and (routed := route_blocks(narrow(grouped), region, device.size, entangler, may_reset)):
-            yield "route", routed
-        else:  # SABRE needs no spare room
-            pairs = as_blocks(synthesise_channels(fuse(circuit), self._hardware(device)))
-            routed = yield from self._by_unitaries(pairs, device, what)
-        if self.feed_forward == "on":
-            yield "feed-forward", (routed := recycle_bits(feed_forward(routed)))
-        return routed
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(str(self))
 
 
-def _last(stages: Iterable[Stage]) -> Circuit:
-    *_, (_, circuit) = stages
-    assert isinstance(circuit, Circuit)
-    return circuit
+def is_pytket_pass(thing: object) -> bool:
+    """This does not import pytket, which is slow to load."""
+    return any(kind.__name__ == "BasePass" and kind.__module__.startswith("pytket") for kind in type(thing).__mro__)
+
+
+def _name_of(function: Any) -> str:
+    if isinstance(function, partial):
+        return _name_of(function.func)
+    if is_pytket_pass(function):
+        try:
+            return str(function.to_dict()["StandardPass"]["name"])
+        except (KeyError, RuntimeError):  # it is made of other passes, or of a function
+            return type(function).__name__
+    return str(getattr(function, "__name__", type(function).__name__)).strip("<>")

@@ -7,7 +7,7 @@ from math import isclose, prod
 
 from qdcc.compiler.cost import estimate
 from qdcc.compiler.devices.device import Device
-from qdcc.compiler.options import Reuse
+from qdcc.compiler.options import CompileOptions
 from qdcc.compiler.passes.allocate import allocate, least_width
 from qdcc.compiler.passes.narrow import narrow
 from qdcc.ir.circuit import Circuit
@@ -16,7 +16,7 @@ from qdcc.support.diagnostics import Message
 
 TOO_WIDE = Message("{what} needs {needed:,} qubits, but {limit}")
 
-_THOROUGH = 30  # the effort of a search for the least width
+_QUICK, _THOROUGH = 2, 30  # the efforts of a search for the least width
 _TOLERATED = 0.97  # the share of the best estimated fidelity that a narrower circuit must keep
 _ROUNDING = 1e-12  # estimates of fidelity that differ by a smaller share are equal
 
@@ -24,48 +24,56 @@ _ROUNDING = 1e-12  # estimates of fidelity that differ by a smaller share are eq
 @dataclass(frozen=True)
 class WidthPolicy:
     device: Device | None
-    level: int
-    reuse: Reuse
-    max_qubits: int | None
+    options: CompileOptions
 
     @property
     def obstacle(self) -> str:
         """Why qubits cannot be reused, if they cannot."""
         if self.device and not self.device.can_reset:
             return "this device cannot reset a qubit to reuse it, so choose one that can"
-        if not self.level:
+        if not self.options["level"]:
             return "-O0 neither prunes nor reuses qubits, so try a higher level"
-        return "`--reuse auto` would reuse finished qubits" if self.reuse == "off" else ""
+        return "`--reuse auto` would reuse finished qubits" if self.options["reuse"] == "off" else ""
+
+    @property
+    def wants_narrowest(self) -> bool:
+        return self.options["reuse"] == "narrowest"
 
     def limit(self, wanted: int) -> int:
-        return min(self.max_qubits or wanted, self.device.qubits if self.device else wanted)
+        """How many of the wanted qubits the user and the device allow."""
+        return min(self.options["max_qubits"] or wanted, self.device.qubits if self.device else wanted)
 
-    def fitted(self, circuit: Circuit, what: str) -> Circuit:
-        """The circuit within the limit. `what` names it in the error if that cannot be done."""
+    def described(self, limit: int) -> str:
+        """Where a limit comes from, as a clause for a message."""
+        return self.device.capacity if self.device and limit == self.device.qubits else f"the limit is {limit}"
+
+    def fitted(self, circuit: Circuit, subject: str) -> Circuit:
+        """The circuit within the limit. `subject` names it in the error if that cannot be done."""
         used = len(circuit.used_qubits())
-        limit = self.limit(used)
-        is_thrifty = self.device is not None and self.device.reuses_freely
-        if used <= limit and (self.obstacle or not (is_thrifty or self.reuse == "narrowest")):
+        limit, has_maximum = self.limit(used), self.options["max_qubits"] is not None
+        reuses_freely = self.device is not None and self.device.reuses_freely
+        wants_reuse = (reuses_freely or self.wants_narrowest) and not self.obstacle
+        if used <= limit and not wants_reuse:
             return circuit.compacted()
-        narrowed, least = self.narrowed(circuit, what)
-        if self.reuse == "narrowest" or (is_thrifty and self.level < 2 and not self.max_qubits):
+        narrowed, least = self.narrowed(circuit, subject)
+        if self.wants_narrowest or (reuses_freely and self.options["level"] < 2 and not has_maximum):
             return allocate(narrowed)
-        if self.device and is_thrifty:
-            share = 1 - _ROUNDING if self.max_qubits else _TOLERATED
+        if self.device and reuses_freely:
+            share = 1 - _ROUNDING if has_maximum else _TOLERATED
             return allocate(narrowed, _balanced_width(_skeleton(narrowed), self.device, least, limit, share))
         return allocate(narrowed, limit)
 
-    def narrowed(self, circuit: Circuit, what: str) -> tuple[Circuit, int]:
-        """The circuit reordered for reuse, and the qubits that it then needs."""
-        device, needed = self.device, len(circuit.used_qubits())
+    def narrowed(self, circuit: Circuit, subject: str) -> tuple[Circuit, int]:
+        """The circuit reordered for reuse, and the number of qubits that it then needs."""
+        needed = len(circuit.used_qubits())
         limit = self.limit(needed)
-        for effort in () if self.obstacle else (_THOROUGH,) if self.reuse == "narrowest" else (2, _THOROUGH):
-            narrowed = narrow(circuit, effort)
-            if (needed := least_width(narrowed)) <= limit:
-                return narrowed, needed
-        reason = device.capacity if device and limit == device.qubits else f"the limit is {limit}"
+        if not self.obstacle:
+            for effort in (_THOROUGH,) if self.wants_narrowest else (_QUICK, _THOROUGH):
+                narrowed = narrow(circuit, effort)
+                if (needed := least_width(narrowed)) <= limit:
+                    return narrowed, needed
         hint = self.obstacle or "that is with finished qubits reused; shorten the text, or allow more qubits"
-        raise TOO_WIDE.error(what=what, needed=needed, limit=reason, hint=hint)
+        raise TOO_WIDE.error(what=subject, needed=needed, limit=self.described(limit), hint=hint)
 
 
 def is_better(candidate: Circuit, usual: Circuit, device: Device) -> bool:
@@ -94,6 +102,6 @@ def _balanced_width(skeleton: Circuit, device: Device, least: int, most: int, sh
 
 
 def _skeleton(circuit: Circuit) -> Circuit:
-    """Angles and one-qubit gates are the same at every width, and hardly take any time."""
+    """The circuit without its angles and one-qubit gates, which are the same at every width and take little time."""
     joint = (gate for gate in circuit.gates if len(gate.qubits) > 1 or gate.bit is not None)
     return circuit.with_gates([Gate(gate.name, gate.qubits, (), gate.bit) for gate in joint])

@@ -141,14 +141,14 @@ def followers(nouns, sentences):
 
 
 def test_a_lattice_with_no_reset_can_be_filled_without_sabre(monkeypatch):
-    monkeypatch.delattr("qdcc.compiler.pipeline.sabre")
+    monkeypatch.delattr("qdcc.compiler.standard_passes.sabre")
     result = compiled(followers(10, 20), target="ibm", device="miami", max_qubits=30)
     assert (result.cost.qubits, result.cost.resets) == (30, 0)
 
 
 @pytest.mark.parametrize("device", ["fez", "miami"])
 def test_a_story_that_cannot_fit_is_refused_before_any_fit(monkeypatch, device):
-    monkeypatch.delattr("qdcc.compiler.pipeline.group")
+    monkeypatch.delattr("qdcc.compiler.standard_passes.group")
     with pytest.raises(qdcc.QdccError, match="but the limit is 8"):
         compiled(followers(20, 100), target="ibm", device=device, max_qubits=8)
 

@@ -16,10 +16,12 @@ from qdcc.ir.gates import Gate
 
 def feed_forward(circuit: Circuit) -> Circuit:
     """The measured bits keep their distribution. The circuit's only two-qubit gates must be `rzz` and `cz`."""
-    return circuit.with_gates(fed_forward(circuit.gates, (), circuit.scored))
+    first_free_bit = max([circuit.scored, *(gate.bit + 1 for gate in circuit.gates if gate.bit is not None)])
+    return circuit.with_gates(fed_forward(circuit.gates, (), first_free_bit))
 
 
 def fed_forward(gates: Sequence[Gate], read_later: Iterable[int], first_bit: int) -> list[Gate]:
+    """`feed_forward` for part of a circuit, after which the qubits `read_later` are still needed."""
     live, bits = set(read_later), count(first_bit)
     classical: dict[int, int] = {}  # qubits whose later gates all use only this bit
     backwards: list[Gate] = []
@@ -34,13 +36,16 @@ def fed_forward(gates: Sequence[Gate], read_later: Iterable[int], first_bit: int
                 always, if_one = (0.0, pi) if gate.name == "cz" else (gate.angles[0], -2 * float(gate.angles[0]))
                 backwards += [Gate("rz", (target,), (if_one,), classical[control]), Gate("rz", (target,), (always,))]
             continue
-        q = gate.qubits[0]
-        if q in classical and (gate.name == "reset" or abs(rotation_of(gate)[1]) > NEGLIGIBLE):
+        q, is_unitary = gate.qubits[0], gate.name not in ("measure", "reset")
+        if q in classical and not (is_unitary and abs(rotation_of(gate)[1]) <= NEGLIGIBLE):
             backwards.append(Gate("measure", (q,), bit=classical.pop(q)))
             live.add(q)
-        if q in live or gate.name in ("measure", "reset"):
+        if q in live or not is_unitary:
             backwards.append(gate)
-            (live.discard if gate.name == "reset" else live.add)(q)
+            if gate.name == "reset":
+                live.discard(q)
+            else:
+                live.add(q)
     backwards += [Gate("measure", (q,), bit=bit) for q, bit in classical.items()]
     return backwards[::-1]
 
@@ -52,17 +57,18 @@ def recycle_bits(circuit: Circuit) -> Circuit:
     """
     ends = {gate.bit: place for place, gate in enumerate(circuit.gates)}
     renamed: dict[int, int] = {}
-    habits: dict[int, int] = {}
+    last_bits: dict[int, int] = {}  # the bit that each qubit was last measured into
     fresh, busy = count(circuit.scored), set[int]()
     gates = list(circuit.gates)
     for place, gate in enumerate(gates):
         if gate.bit is None or gate.bit < circuit.scored:
             continue
         if gate.name == "measure":
-            if habits.get(q := gate.qubits[0]) in busy or q not in habits:
-                habits[q] = next(fresh)
-            renamed[gate.bit] = habits[q]
-            busy.add(habits[q])
+            q = gate.qubits[0]
+            if q not in last_bits or last_bits[q] in busy:
+                last_bits[q] = next(fresh)
+            renamed[gate.bit] = last_bits[q]
+            busy.add(last_bits[q])
         gates[place] = Gate(gate.name, gate.qubits, gate.angles, renamed[gate.bit])
         if ends[gate.bit] == place:
             busy.remove(renamed[gate.bit])

@@ -34,8 +34,14 @@ def separate(circuit: Circuit) -> Circuit:
 
 
 def as_blocks(circuit: Circuit) -> Circuit:
-    """Make each bare gate a block, so that it can be fused."""
-    return circuit.with_gates(g if g.body or g.name == "measure" else enclose(g.name, [g]) for g in circuit.gates)
+    """Make each bare gate a block, so that it can be fused. Measurements, resets and conditional gates stay bare."""
+    return circuit.with_gates(map(_as_block, circuit.gates))
+
+
+def _as_block(gate: Gate) -> Gate:
+    if gate.body:
+        return gate if gate.name == "block" else gate.body.on(gate.qubits)
+    return gate if gate.bit is not None or gate.name == "reset" else enclose(gate.name, [gate])
 
 
 @lru_cache(CACHED_BODIES)

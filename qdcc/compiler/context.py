@@ -1,0 +1,30 @@
+"""What a pass may know besides the diagram or circuit that it is given."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from qdcc.compiler.devices.device import Device
+from qdcc.compiler.options import CompileOptions
+from qdcc.compiler.width import WidthPolicy
+from qdcc.ir.circuit import Circuit
+from qdcc.ir.embedding.bodies import Embedding
+
+
+@dataclass(frozen=True)
+class Context:
+    embedding: Embedding
+    """The gates of each word."""
+    device: Device | None
+    """None for the target `logical`."""
+    options: CompileOptions
+    """Every option of the compile, with the defaults filled in."""
+    subject: str
+    """What an error calls the circuit."""
+    finish: Callable[[Circuit], Circuit]
+    """Runs the later passes on a circuit, for a pass that judges a rewrite by its outcome."""
+    ungrouped: Circuit | None = None
+    """The circuit without the standard passes' regrouping for the beam search. Any other pass's changes are in it."""
+
+    @property
+    def width(self) -> WidthPolicy:
+        return WidthPolicy(self.device, self.options)

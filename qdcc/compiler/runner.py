@@ -1,0 +1,127 @@
+"""Running a pipeline on one diagram."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from inspect import Parameter, signature
+from time import perf_counter
+from typing import Any, NamedTuple
+
+from qdcc.compiler.context import Context
+from qdcc.compiler.foreign import adopted, runnable
+from qdcc.compiler.levels import EVERY_PASS
+from qdcc.compiler.options import CompileOptions
+from qdcc.compiler.pipeline import Form, Pass, is_pytket_pass
+from qdcc.compiler.plan import Plan
+from qdcc.compiler.standard_passes import MINDING_THE_LIMIT, REGROUPING
+from qdcc.compiler.width import is_better
+from qdcc.ir.circuit import Circuit
+from qdcc.ir.diagram import Diagram
+from qdcc.ir.embedding.bodies import Embedding
+from qdcc.support.diagnostics import Message
+
+PASS_RAISED = Message("the pass `{name}` failed on {subject}", note="it was given a {given}, and raised {error}")
+
+
+class Stage(NamedTuple):
+    """A pass's result, and the time that it took."""
+
+    name: str
+    result: Diagram | Circuit
+    seconds: float
+
+
+class _PlacedPass(NamedTuple):
+    """A pass at its place in a pipeline, with all that need not be worked out again for each circuit."""
+
+    name: str
+    call: Callable[[Any, Context], Any]
+    takes: Form
+    gives: Form
+    is_foreign: bool
+    is_regrouping: bool
+
+
+class Runner:
+    def __init__(self, plan: Plan, embedding: Embedding) -> None:
+        self.embedding, self.device = embedding, plan.device
+        self._options, self._is_standard = plan.options, plan.is_standard
+        self._passes = [
+            _PlacedPass(own.name, _call_of(own), takes, gives, own not in EVERY_PASS, own in REGROUPING)
+            for own, (takes, gives) in zip(plan.pipeline, plan.pipeline.forms(), strict=True)
+        ]
+        minding = (place for place, own in enumerate(plan.pipeline) if own in MINDING_THE_LIMIT)
+        self._first_limited = next(minding, None)
+
+    def run(self, diagram: Diagram, subject: str = "the circuit") -> Circuit:
+        return final_circuit(self.stages(diagram, subject))
+
+    def stages(self, diagram: Diagram, subject: str) -> Iterator[Stage]:
+        """Each pass runs only when its stage is asked for. `subject` names the circuit in errors."""
+        limit, split = self._options["max_qubits"], self._first_limited
+        if limit is None or self.device is None or split is None:
+            yield from self._through(0, diagram, self._options, subject)
+            return
+        for _, stage in zip(range(split), self._through(0, diagram, self._options, subject), strict=False):
+            yield stage
+        # A limit does not always steer the searches well, so the usual circuit stays if it fits and is as good.
+        limited = list(self._through(split, stage.result, self._options, subject))
+        usual = list(self._through(split, stage.result, {**self._options, "max_qubits": None}, subject))
+        fits = len(final_circuit(usual).used_qubits()) <= limit
+        keeps_usual = fits and not is_better(final_circuit(limited), final_circuit(usual), self.device)
+        for one, other in zip(limited, usual, strict=True):
+            yield (other if keeps_usual else one)._replace(seconds=one.seconds + other.seconds)
+
+    def _through(self, start: int, current: Any, options: CompileOptions, subject: str) -> Iterator[Stage]:
+        """The stages from the pass at `start` to the last."""
+        ungrouped = current if isinstance(current, Circuit) else None
+        for place, own in enumerate(self._passes[start:], start):
+            finish = partial(self._finished, place + 1, options, subject)
+            context = Context(self.embedding, self.device, options, subject, finish, ungrouped)
+            started = perf_counter()
+            result = _foreign_result(own, current, context) if own.is_foreign else own.call(current, context)
+            if place == len(self._passes) - 1 and not self._is_standard:
+                result = runnable(result, context)
+            if isinstance(result, Circuit) and result is not current and not own.is_regrouping:
+                ungrouped = result
+            current = result
+            yield Stage(own.name, result, perf_counter() - started)
+
+    def _finished(self, start: int, options: CompileOptions, subject: str, circuit: Circuit) -> Circuit:
+        if start == len(self._passes):
+            return circuit
+        return final_circuit(self._through(start, circuit, options, subject))
+
+
+def final_circuit(stages: Iterable[Stage]) -> Circuit:
+    for stage in stages:  # a loop, so that only one result is held at a time
+        result = stage.result
+    assert isinstance(result, Circuit)
+    return result
+
+
+def _foreign_result(own: _PlacedPass, given: Diagram | Circuit, context: Context) -> Diagram | Circuit:
+    try:
+        result = own.call(given, context)
+    except Exception as error:  # the pass is a user's code, which may raise anything
+        kind, cause = type(given).__name__.lower(), f"{type(error).__name__}: {error}"
+        raise PASS_RAISED.error(name=own.name, subject=context.subject, given=kind, error=cause) from error
+    return adopted(own.name, given, result, (own.takes, own.gives), context)
+
+
+def _call_of(own: Pass) -> Callable[[Any, Context], Any]:
+    """The pass as a function of a diagram or circuit and a context."""
+    function: Any = own.function
+    if is_pytket_pass(function):
+        from qdcc.compiler.formats.pytket_pass import apply_pytket_pass
+
+        return lambda circuit, context: apply_pytket_pass(function, circuit)
+    return function if _required_arguments(function) == 2 else lambda given, context: function(given)
+
+
+def _required_arguments(function: Callable[..., Any]) -> int:
+    try:
+        parameters = signature(function).parameters.values()
+    except ValueError:  # a function written in C may have no signature
+        return 1
+    by_position = (Parameter.POSITIONAL_ONLY, Parameter.POSITIONAL_OR_KEYWORD)
+    return sum(parameter.kind in by_position and parameter.default is Parameter.empty for parameter in parameters)
