@@ -2,11 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
-from qdcc.ir.gates import Affine, Angle, Gate, flatten, placed
+from qdcc.ir.gates import Affine, Angle, Body, Gate, bodies_in, flatten, placed
+from qdcc.ir.labels import BARE_BODY_NAME, labels_for, name_text
 from qdcc.ir.readout import Readout
+
+BARE_GATE_NAME = r"(?!score\b)\w+"
+"""A gate's name that needs no quotes in the text form, where `score` ends the gates."""
+
+LINE_WIDTH = 100
+"""A definition that is longer than this is printed on several lines."""
 
 
 @dataclass(frozen=True)
@@ -18,13 +25,13 @@ class Circuit:
     gates: tuple[Gate, ...]
     readout: Readout = Readout.ZEROS
     outcome: int = 0
-    """The bits of a discourse's outcome."""
+    """The number of bits in a discourse's outcome."""
     folded: int = 0
-    """Blocks of several qubits that were worked out classically, and that the circuit no longer runs."""
+    """The number of blocks on several qubits that were worked out classically, and so are no longer run."""
 
     @property
     def scored(self) -> int:
-        """The bits that make the score."""
+        """The number of bits that make the score."""
         return self.tested + self.outcome
 
     def with_gates(self, gates: Iterable[Gate], qubits: int | None = None) -> Circuit:
@@ -44,23 +51,51 @@ class Circuit:
         return self.with_gates(placed(self.gates, {q: index for index, q in enumerate(used)}), len(used))
 
     def __str__(self) -> str:
-        return "\n".join([*map(_line, self.gates), f"score {self.readout.value}"])
+        """The text form, which `qdcc.ir.parse` reads back."""
+        bodies = bodies_in(self.gates)
+        labels = dict(zip(bodies, labels_for([body.name for body in bodies], BARE_BODY_NAME), strict=True))
+        lines = [definition_text(f"body {labels[body]}({body.width})", body.gates, labels) for body in bodies]
+        if lines:
+            lines.append("")
+        counts = {"tested": self.tested, "outcome": self.outcome, "folded": self.folded}
+        settings = "".join(f" {name}={count}" for name, count in counts.items() if count)
+        lines.append(f"circuit qubits={self.qubits}{settings}")
+        lines += [_gate_text(gate, labels) for gate in self.gates]
+        lines.append(f"score {self.readout.value}")
+        return "\n".join(lines)
 
 
 def angle_text(angle: Angle) -> str:
     """An angle as OpenQASM reads it, with no digit lost. Parameter i is `p{i}`."""
     if isinstance(angle, Affine):
         terms = [f"p{i}" if factor == 1 else f"{angle_text(factor)}*p{i}" for i, factor in angle.terms]
-        return " + ".join(terms + [angle_text(angle.constant)] * bool(angle.constant)).replace("+ -", "- ")
-    text = repr(angle)
+        if angle.constant:
+            terms.append(angle_text(angle.constant))
+        return " + ".join(terms).replace("+ -", "- ")
+    text = str(angle)
     return text if "." in text else text.replace("e", ".0e")  # OpenQASM 2 wants the point
 
 
-def _line(gate: Gate) -> str:
-    name = f"[{gate.body.name}]" if gate.body else gate.name
+def definition_text(heading: str, gates: Iterable[Gate], labels: Mapping[Body, str]) -> str:
+    """A heading and then gates in braces, on one line if they fit."""
+    lines = [_gate_text(gate, labels) for gate in gates]
+    if not lines:
+        return f"{heading} {{}}"
+    one_line = f"{heading} {{ {'; '.join(lines)} }}"
+    if len(one_line) <= LINE_WIDTH:
+        return one_line
+    return "\n  ".join([f"{heading} {{", *lines]) + "\n}"
+
+
+def _gate_text(gate: Gate, labels: Mapping[Body, str]) -> str:
+    body = f"[{labels.get(gate.body, gate.body.name)}]" if gate.body else ""
+    is_block = gate.body is not None and gate.name == "block"
+    text = body if is_block else name_text(gate.name, BARE_GATE_NAME)
     if gate.angles:
-        name += f"({', '.join(angle_text(a) if isinstance(a, Affine) else f'{a:.6g}' for a in gate.angles)})"
-    line = f"{name} {', '.join(f'q{q}' for q in gate.qubits)}"
-    if gate.bit is None:
-        return line
-    return f"{line} -> b{gate.bit}" if gate.name == "measure" else f"{line} if b{gate.bit}"
+        text += f"({', '.join(map(angle_text, gate.angles))})"
+    text += " " + ", ".join(f"q{q}" for q in gate.qubits)
+    if body and not is_block:
+        text += f" as {body}"
+    if gate.bit is not None:
+        text += f" -> b{gate.bit}" if gate.name == "measure" else f" if b{gate.bit}"
+    return text

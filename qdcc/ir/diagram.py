@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
 from typing import NamedTuple
 
+from qdcc.ir.circuit import LINE_WIDTH, definition_text
+from qdcc.ir.labels import labels_for
 from qdcc.ir.readout import Readout
-from qdcc.ir.word import Word
-from qdcc.support.diagnostics import spelled
+from qdcc.ir.word import Template, Word, angles_used
 
 
 class Op(Enum):
     PREPARE = "prepare"
     """Open wires in the state that the word makes from zeros."""
     APPLY = "apply"
+    """Run the word on open wires."""
     CAP = "cap"
     """Open two wires in the Bell state."""
     CUP = "cup"
@@ -25,18 +27,30 @@ class Op(Enum):
     MEASURE = "measure"
     """Close wires by measuring them: the first qubit of each in turn, then the second, and so on."""
 
+    @property
+    def takes_word(self) -> bool:
+        return self in (Op.PREPARE, Op.APPLY, Op.TEST)
+
 
 class Step(NamedTuple):
+    """One operation on some wires, which are given by their places in the diagram's `wires`."""
+
     op: Op
     wires: tuple[int, ...]
     word: Word | None = None
     inverse: bool = False
 
     @property
+    def opens(self) -> bool:
+        return self.op in _OPENING
+
+    @property
     def observes(self) -> bool:
+        """Whether the step reads its wires, which closes them."""
         return self.op in _OBSERVING
 
 
+_OPENING = (Op.PREPARE, Op.CAP)
 _OBSERVING = (Op.CUP, Op.TEST, Op.MEASURE)
 
 
@@ -61,9 +75,54 @@ class Diagram:
         return [word for word in dict.fromkeys([step.word for step in self.steps]) if word]
 
     def __str__(self) -> str:
-        def line(step: Step) -> str:
-            word = f" {step.word.key}" + "'" * step.inverse if step.word else ""
-            wires = ", ".join(f"{spelled(self.wires[wire].name)}%{wire}" for wire in step.wires)
-            return f"{step.op.value}{word} {wires}"
+        """The text form, which `qdcc.ir.parse` reads back."""
+        words = self.words()
+        word_labels = dict(zip(words, labels_for(word.key for word in words), strict=True))
+        wire_labels = labels_for(wire.name for wire in self.wires)
+        lines = _definitions(word_labels)
+        if lines:
+            lines.append("")
+        lines += _heading(self.wires, wire_labels)
+        for op, wires, word, inverse in self.steps:
+            head = f"{op.value} {word_labels[word]}" if word else op.value
+            prime = "'" if inverse else ""
+            lines.append(f"{head}{prime} {', '.join(wire_labels[wire] for wire in wires)}")
+        lines.append(f"score {self.readout.value}")
+        return "\n".join(lines)
 
-        return "\n".join([*map(line, self.steps), f"score {self.readout.value}"])
+
+def _definitions(labels: Mapping[Word, str]) -> list[str]:
+    """Each ansatz once, and then each word. A word that came from no ansatz has its gates in its own definition."""
+    ansatzes = list(dict.fromkeys((word.ansatz, word.template) for word in labels if word.ansatz))
+    ansatz_labels = dict(zip(ansatzes, labels_for(name for name, _ in ansatzes), strict=True))
+    lines = [_template_text(f"ansatz {label}", template) for (_, template), label in ansatz_labels.items()]
+    for word, label in labels.items():
+        heading = f"word {label}({', '.join(map(str, word.wires))})"
+        if word.ancillas:
+            heading += f" ancillas={word.ancillas}"
+        if word.ansatz:
+            lines.append(f"{heading} = {ansatz_labels[word.ansatz, word.template]}")
+        else:
+            lines.append(_template_text(heading, word.template))
+    return lines
+
+
+def _template_text(heading: str, template: Template) -> str:
+    if template.angles != angles_used(template.gates):
+        heading += f" angles={template.angles}"
+    return definition_text(heading, template.gates, {})
+
+
+def _heading(wires: Sequence[Wire], labels: Sequence[str]) -> list[str]:
+    """The list of wires, on as many lines as it needs."""
+    lines = ["diagram"]
+    for index, (wire, label) in enumerate(zip(wires, labels, strict=True)):
+        text = label if wire.qubits == 1 else f"{label}({wire.qubits})"
+        if index == 0:
+            lines[-1] += f" {text}"
+        elif len(f"{lines[-1]}, {text},") <= LINE_WIDTH:
+            lines[-1] += f", {text}"
+        else:
+            lines[-1] += ","
+            lines.append(f"  {text}")
+    return lines

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from math import pi
+from math import copysign, pi
 from typing import Literal, NamedTuple
 
+from qdcc.ir.interning import Interned
+
 CACHED_BODIES = 1 << 14
-"""The size of each cache of work done by body."""
+"""The number of bodies or words for which each cache keeps its work."""
 
 
 @dataclass(frozen=True)
@@ -74,7 +76,13 @@ class Gate(NamedTuple):
     body: Body | None = None
 
     def on(self, qubits: tuple[int, ...]) -> Gate:
-        return _new(Gate, (self[0], qubits, self[2], self[3], self[4]))
+        """The same gate on other qubits."""
+        name, _, angles, bit, body = self
+        return _new(Gate, (name, qubits, angles, bit, body))
+
+    def parameters(self) -> list[int]:
+        """The indices of the parameters in its symbolic angles."""
+        return [index for angle in self.angles if isinstance(angle, Affine) for index, _ in angle.terms]
 
     def resources(self) -> tuple[int, ...]:
         """What orders this gate among others: its qubits, and its bit b as the negative number ~b."""
@@ -90,14 +98,16 @@ class Gate(NamedTuple):
         """The complex conjugate of a gate of the language, up to a global phase. Most are symmetric matrices."""
         if self.name in ("ry", "cry"):
             return (self,)
-        return (self, Gate("z", self.qubits[:1])) if self.name == "cy" else (self.adjoint(),)
+        if self.name == "cy":  # the conjugate of Y is -Y, and the sign falls on the control
+            return (self, Gate("z", self.qubits[:1]))
+        return (self.adjoint(),)
 
 
 @dataclass(frozen=True, eq=False)
-class Body:
+class Body(Interned):
     """A unitary, as gates on qubits 0 to `width` - 1.
 
-    Bodies hash by identity, and every use of a word shares one. That is what lets passes cache their work by word.
+    Equal bodies are one object, so every use of a word shares one, and a pass can cache its work by body.
     """
 
     name: str
@@ -105,7 +115,39 @@ class Body:
     gates: tuple[Gate, ...]
 
     def on(self, qubits: tuple[int, ...]) -> Gate:
+        """A block of this body on these qubits."""
         return Gate("block", qubits, body=self)
+
+    def identity(self) -> Hashable:
+        return self.name, self.width, self.gates, signs_of_zeros(self.gates)
+
+
+def signs_of_zeros(gates: Iterable[Gate]) -> tuple[float, ...]:
+    """0.0 equals -0.0 but prints otherwise. If one stood in for the other, output would depend on which came first."""
+    numbers: list[float] = []
+    for gate in gates:
+        for angle in gate.angles:
+            if isinstance(angle, Affine):
+                numbers += [factor for _, factor in angle.terms]
+            else:
+                numbers.append(angle)
+    return tuple([copysign(1, number) for number in numbers if number == 0])
+
+
+def bodies_in(gates: Iterable[Gate]) -> list[Body]:
+    """Each body once, at any depth. A body comes after those that it uses, and otherwise in order of first use."""
+    found: dict[Body, None] = {}
+    stack: list[tuple[Body | None, Iterator[Gate]]] = [(None, iter(gates))]
+    while stack:
+        outer, rest = stack[-1]
+        inner = next((gate.body for gate in rest if gate.body and gate.body not in found), None)
+        if inner:
+            stack.append((inner, iter(inner.gates)))
+            continue
+        stack.pop()
+        if outer:
+            found[outer] = None
+    return list(found)
 
 
 def placed(gates: Iterable[Gate], qubits: Sequence[int] | dict[int, int]) -> list[Gate]:
@@ -129,10 +171,10 @@ def flatten(gates: Iterable[Gate]) -> list[Gate]:
 
 
 def enclose(name: str, gates: Sequence[Gate], qubits: tuple[int, ...] = ()) -> Gate:
-    """One block of these gates, by default on just the qubits that they touch. Equal gates give the same body."""
+    """One block of these gates, by default on just the qubits that they touch."""
     qubits = qubits or tuple(dict.fromkeys([q for gate in gates for q in gate.qubits]))
     local = {q: index for index, q in enumerate(qubits)}
-    return _interned(name, len(qubits), tuple(placed(gates, local))).on(qubits)
+    return _recent_body(name, len(qubits), tuple(placed(gates, local))).on(qubits)
 
 
-_interned = lru_cache(CACHED_BODIES)(Body)
+_recent_body = lru_cache(CACHED_BODIES)(Body)  # quicker than interning, where most blocks repeat
