@@ -18,7 +18,8 @@ class Readout(Enum):
     def succeeds(self, bits: Sequence[int]) -> bool:
         """Whether a shot counts towards the score."""
         if self is Readout.BELL:
-            return sum(a & b for a, b in zip(bits[::2], bits[1::2], strict=False)) % 2 == 0
+            singlets = sum(first & second for first, second in zip(bits[::2], bits[1::2], strict=False))
+            return singlets % 2 == 0
         return not any(bits)
 
     def score(self, share: float) -> float:
@@ -27,6 +28,7 @@ class Readout(Enum):
 
     @property
     def rule(self) -> str:
+        """How to work out the score, in words for a reader of the compiled files."""
         return _RULES[self]
 
 

@@ -17,8 +17,11 @@ class Scoring(NamedTuple):
     """
 
     def scores(self, distributions: Sequence[Sequence[float]]) -> dict[str, float]:
-        """No score falls when an entry rises, so this maps bounds to bounds too."""
+        """The score of each label. No score falls when a chance rises, so this maps bounds to bounds too."""
         if self.weights is None:
             return {label: chances[0] for label, chances in zip(self.labels, distributions, strict=True)}
-        pairs = list(zip(self.weights, distributions, strict=True))
-        return {label: sum(weight * chances[i] for weight, chances in pairs) for i, label in enumerate(self.labels)}
+        weighted = list(zip(self.weights, distributions, strict=True))
+        return {
+            label: sum(weight * chances[outcome] for weight, chances in weighted)
+            for outcome, label in enumerate(self.labels)
+        }

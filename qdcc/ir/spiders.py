@@ -14,7 +14,8 @@ CNOT = fixed_word("cnot", (1, 1), Gate("cx", (0, 1)))
 @cache
 def spider(legs: int) -> Word:
     """The GHZ state. On one leg it is the uniform superposition."""
-    return fixed_word("spider", (1,) * legs, Gate("h", (0,)), *(Gate("cx", (q - 1, q)) for q in range(1, legs)))
+    copies = [Gate("cx", (q - 1, q)) for q in range(1, legs)]
+    return fixed_word("spider", (1,) * legs, Gate("h", (0,)), *copies)
 
 
 def is_spider(word: Word) -> bool:

@@ -33,6 +33,7 @@ def weights_for(program: Program, words: Iterable[Word], weights: WeightsLike | 
 
 
 def as_weights(weights: WeightsLike) -> Weights:
+    """Weights from a file's path or from a mapping of keys to angles."""
     if isinstance(weights, Weights):
         return weights
     return Weights.load(weights) if isinstance(weights, str | PathLike) else Weights(weights)

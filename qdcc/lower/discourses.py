@@ -24,13 +24,15 @@ from qdcc.support.diagnostics import spelled
 
 
 class Part(NamedTuple):
+    """One circuit of a task: a whole discourse, a sentence of a bag, or a reading of a `resolve`."""
+
     name: str
     text: str
     diagram: Diagram
     weight: float
-    """As given in the source."""
+    """The weight that the source gives it."""
     saliences: tuple[Word, ...]
-    """One for each word of the text, if sentence weights are learnt."""
+    """The salience of each word of the text, if sentence weights are learnt."""
 
 
 @dataclass(frozen=True)
@@ -54,30 +56,42 @@ class DiscourseTask:
 
     def scoring(self, weights: Weights | None) -> Scoring:
         """A part's weight is the given one times exp(the sum of its saliences). Without `weights` those are 0."""
-        names = tuple(part.name for part in self.parts)
         if self.kind == "resolve":
-            return Scoring(self.labels, names, self.outcomes, None)
-        sums = [sum(weights.words[word.key][0] for word in part.saliences) if weights else 0.0 for part in self.parts]
-        top = max(total for total, part in zip(sums, self.parts, strict=True) if part.weight)
-        raw = [part.weight and part.weight * exp(total - top) for total, part in zip(sums, self.parts, strict=True)]
-        whole = sum(raw)
-        return Scoring(self.labels, names, self.outcomes, tuple(weight / whole for weight in raw))
+            return Scoring(self.labels, self.circuits, self.outcomes, None)
+        exponents = [_salience(part, weights) for part in self.parts]
+        pairs = list(zip(self.parts, exponents, strict=True))
+        # Taking off the largest exponent avoids overflow. A part with no weight has no say in it.
+        largest = max(exponent for part, exponent in pairs if part.weight)
+        shares = [part.weight * exp(exponent - largest) if part.weight else 0.0 for part, exponent in pairs]
+        total = sum(shares)
+        return Scoring(self.labels, self.circuits, self.outcomes, tuple(share / total for share in shares))
+
+
+def _salience(part: Part, weights: Weights | None) -> float:
+    return sum(weights.words[word.key][0] for word in part.saliences) if weights else 0.0
 
 
 def lower_discourse(task: CheckedDiscourse, lexicon: Lexicon) -> DiscourseTask:
+    learns_weights = task.kind == "bag" and lexicon.settings.learns_weights
     parts = []
     for part in task.parts:
         text = " ".join(" ".join(spelled(word.name) for word in sentence) + "." for sentence in part.sentences)
-        is_learnt = task.kind == "bag" and lexicon.settings.learns_weights
-        saliences = tuple(lexicon.salience(word.name) for sentence in part.sentences for word in sentence if is_learnt)
+        saliences = tuple(lexicon.salience(word.name) for word in _words(part)) if learns_weights else ()
         parts.append(Part(part.name, text, _diagram(task, part, lexicon), part.weight, saliences))
-    outcomes = 1 << len(parts[0].diagram.steps[-1].wires) if task.kind == "resolve" else len(task.labels)
+    measurement = parts[0].diagram.steps[-1]
+    outcomes = 2 ** len(measurement.wires) if task.kind == "resolve" else len(task.labels)
     return DiscourseTask(task.name, task.kind, task.expects, task.labels, outcomes, tuple(parts))
+
+
+def _words(part: CheckedPart) -> list[TypedWord]:
+    return [word for sentence in part.sentences for word in sentence]
 
 
 def _diagram(task: CheckedDiscourse, part: CheckedPart, lexicon: Lexicon) -> Diagram:
     wires: list[Wire] = []
     steps: list[Step] = []
+    # A leg is one atom of a type, such as the `s` of `n.r s`. It is (token, index), and sentence i's goal has the
+    # token ~i, which is negative. Each leg has a wire for each of its qubits.
     legs: dict[Leg, tuple[int, ...]] = {}
 
     def new_leg(name: str, atom: str) -> tuple[int, ...]:
@@ -85,7 +99,7 @@ def _diagram(task: CheckedDiscourse, part: CheckedPart, lexicon: Lexicon) -> Dia
         wires.extend([Wire(name, 1)] * lexicon.settings.qubits_of(atom))
         return tuple(range(first, len(wires)))
 
-    for token, word in enumerate(word for sentence in part.sentences for word in sentence):
+    for token, word in enumerate(_words(part)):
         copies = part.reading.copies[token]
         own = [new_leg(word.name, wire.atom) for wire in wires_of(word.type, copies)]
         legs |= {(token, index): leg for index, leg in enumerate(own)}
@@ -93,18 +107,21 @@ def _diagram(task: CheckedDiscourse, part: CheckedPart, lexicon: Lexicon) -> Dia
 
     goal = wires_of(task.goal)
     for link in part.reading.links:
-        a, b = sorted(link)
-        if a[0] >= 0:
-            steps += [Step(Op.CUP, pair) for pair in zip(legs[a], reversed(legs[b]), strict=True)]
-        elif b[0] >= 0:
-            legs[a] = legs[b]
-        else:  # two wires of the goal, which no word takes
-            legs[a], legs[b] = new_leg("goal", goal[a[1]].atom), new_leg("goal", goal[b[1]].atom)
-            steps += [Step(Op.CAP, pair) for pair in zip(legs[a], reversed(legs[b]), strict=True)]
+        left, right = sorted(link)
+        (left_token, left_index), (right_token, right_index) = left, right
+        if left_token >= 0:  # two words
+            steps += _nested(Op.CUP, legs[left], legs[right])
+        elif right_token >= 0:  # the goal and a word
+            legs[left] = legs[right]
+        else:  # two legs of the goal, which no word takes
+            legs[left] = new_leg("goal", goal[left_index].atom)
+            legs[right] = new_leg("goal", goal[right_index].atom)
+            steps += _nested(Op.CAP, legs[left], legs[right])
 
-    first, *rest = (
-        tuple(q for i in range(len(goal)) for q in legs[~number, i]) for number in range(len(part.sentences))
-    )
+    def output_of(sentence: int) -> tuple[int, ...]:
+        return tuple(wire for index in range(len(goal)) for wire in legs[~sentence, index])
+
+    first, *rest = map(output_of, range(len(part.sentences)))
     for sentence in rest:
         if lexicon.settings.join == "box":
             steps.append(Step(Op.APPLY, first + sentence, lexicon.join(len(first), task.span)))
@@ -114,13 +131,21 @@ def _diagram(task: CheckedDiscourse, part: CheckedPart, lexicon: Lexicon) -> Dia
     return Diagram(tuple(wires), (*steps, Step(Op.MEASURE, first)), Readout.OUTCOME)
 
 
+def _nested(op: Op, left: tuple[int, ...], right: tuple[int, ...]) -> list[Step]:
+    """Cups or caps between two legs, from the outside in."""
+    return [Step(op, pair) for pair in zip(left, reversed(right), strict=True)]
+
+
 def _state(word: TypedWord, copies: int, legs: list[tuple[int, ...]], lexicon: Lexicon) -> list[Step]:
-    wiring, types = wiring_of(word.type, word.definition, copies), wires_of(word.type, copies)
+    """The steps that open a word's legs: one state on those that are trained, and spiders on the others."""
+    wiring = wiring_of(word.type, word.definition, copies)
     assert wiring
+    types = wires_of(word.type, copies)
     steps = []
-    if qubits := tuple(q for i in wiring.trained for q in legs[i]):
-        steps.append(Step(Op.PREPARE, qubits, lexicon.state(word, [types[i] for i in wiring.trained])))
+    if trained := tuple(wire for index in wiring.trained for wire in legs[index]):
+        steps.append(Step(Op.PREPARE, trained, lexicon.state(word, [types[index] for index in wiring.trained])))
     for joined in wiring.spiders:
-        for on in zip(*(legs[i][:: -1 if is_reversed else 1] for i, is_reversed in joined), strict=True):
-            steps.append(Step(Op.CAP, on) if len(on) == 2 else Step(Op.PREPARE, on, spider(len(on))))
+        aligned = [legs[index][::-1] if is_reversed else legs[index] for index, is_reversed in joined]
+        for wires in zip(*aligned, strict=True):
+            steps.append(Step(Op.CAP, wires) if len(wires) == 2 else Step(Op.PREPARE, wires, spider(len(wires))))
     return steps

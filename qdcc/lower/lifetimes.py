@@ -14,17 +14,23 @@ _CLOSING = (Predefined.CUP, Predefined.TEST, Predefined.DISCARD)
 def check_lifetimes(
     actions: Iterable[Action], task: str | None, program: CheckedProgram, lexicon: Lexicon, report: Report
 ) -> None:
-    """Without a `task`, the actions are those of an unused text, and a caller may yet open their wires."""
+    """Report each wire that is used while it is not open, or is opened while it is.
+
+    Without a `task`, the actions are those of an unused text, and a caller may yet open their wires.
+    """
     opened: dict[str, Span] = {}
     closed: dict[str, Span] = {}
     for what, wires, _, span in actions:
         if what is Predefined.TEST:
-            if wires[-1] in program.nouns:
-                lexicon.noun(wires[-1])
-            elif task is not None and wires[-1] in program.capped and not program.is_doubtful(wires[-1]):
-                report.add(messages.NO_STATE.at(span, name=wires[-1], wire=spelled(wires[0])))
-            wires = wires[:1]
-        for name in dict.fromkeys(wires) if what is Predefined.CAP else wires:
+            wire, noun = wires[0], wires[-1]
+            if noun in program.nouns:
+                lexicon.noun(noun)  # so that a fault in its circuit is reported now
+            elif task is not None and noun in program.capped and not program.is_doubtful(noun):
+                report.add(messages.NO_STATE.at(span, name=noun, wire=spelled(wire)))
+            wires = (wire,)
+        elif what is Predefined.CAP:
+            wires = tuple(dict.fromkeys(wires))  # a wire that it names twice has been reported already
+        for name in wires:
             if name in opened:
                 if what is Predefined.CAP and not program.is_doubtful(name):
                     report.add(messages.ALREADY_OPEN.at(span, name=name, opened=opened[name]))

@@ -35,12 +35,17 @@ class Passage(NamedTuple):
 
     name: str
     statements: tuple[Statement, ...]
+    """Its statements, once the texts that it calls are written out."""
     actions: tuple[Action, ...]
+    """Its words and predefined statements, once its frames are sandwiched too."""
     mixed: Span | None
+    """The place that makes its state mixed, or None if it is pure."""
 
 
 @dataclass(frozen=True)
 class TextTask:
+    """A `question`, `similarity`, `closest` or `scalar`. It has a circuit for each label."""
+
     name: str
     kind: TaskKind
     expects: str | None
@@ -80,10 +85,15 @@ class Program(Illustrated):
         """The tasks with these names, or all tasks if there are no names."""
         if not self.tasks:
             raise NO_TASKS.error(file=self.name)
-        wanted = dict.fromkeys(normalize("NFC", name) for name in ([names] if isinstance(names, str) else names))
+        if isinstance(names, str):
+            names = [names]
+        wanted = dict.fromkeys(normalize("NFC", name) for name in names)
         if unknown := [name for name in wanted if name not in self.tasks]:
-            fields = {"file": self.name, "known": listed(self.tasks)}
-            raise QdccError(UNKNOWN_TASK.at(None, name=n, hint=did_you_mean(n, self.tasks), **fields) for n in unknown)
+            known = listed(self.tasks)
+            raise QdccError(
+                UNKNOWN_TASK.at(None, name=name, file=self.name, known=known, hint=did_you_mean(name, self.tasks))
+                for name in unknown
+            )
         return [self.tasks[name] for name in wanted or self.tasks]
 
     @property
@@ -98,26 +108,20 @@ class Program(Illustrated):
 
 
 def load_program(source: Source, model: str | None = None) -> Program:
-    """Raises `QdccError`, with every error and warning, if there is an error. `model` replaces settings."""
+    """Parse, check and lower a source. `model` replaces its settings.
+
+    If there is any error, this raises `QdccError` with every error and warning.
+    """
     report = Report()
     with no_collection():
         declarations = read_program(source, report)
         checked, lexicon = check(declarations if model is None else with_model(declarations, model), report)
-        _require_room(checked, report)
+        _require_within_limits(checked, report)
         passages: dict[Text, Passage] = {}
 
         def passage(text: Text, task: str | None) -> Passage:
             if text not in passages:
-                # Only an unused text has parameters here. One that is spelt like a noun is still another wire.
-                own = {name: f"{text.name}.{name}" for name in text.parameters if name in checked.nouns}
-                statements = write_out(text.body, report, own)
-                actions = sandwich(statements, lexicon, report)
-                check_lifetimes(actions, task, checked, lexicon, report)
-                gates = sum([len(a.what.template.gates) for a in actions if isinstance(a.what, Word)])
-                if gates > limits.GATES:
-                    report.add(TOO_MANY_GATES.at(text.span, name=text.name, gates=gates, limit=limits.GATES))
-                mixed = next((a.span for a in actions if isinstance(a.what, Word) and a.what.ancillas), None)
-                passages[text] = Passage(text.name, statements, actions, text.traits.mixed or mixed)
+                passages[text] = _lower_text(text, task, checked, lexicon, report)
             return passages[text]
 
         tasks: dict[str, Task] = {}
@@ -126,9 +130,8 @@ def load_program(source: Source, model: str | None = None) -> Program:
                 tasks[task.name] = lower_discourse(task, lexicon)
                 continue
             others = {label: passage(other, task.name) if other else None for label, other in task.labels.items()}
-            tasks[task.name] = lowered = TextTask(
-                task.name, task.kind, task.expects, passage(task.text, task.name), others
-            )
+            lowered = TextTask(task.name, task.kind, task.expects, passage(task.text, task.name), others)
+            tasks[task.name] = lowered
             report.add(*_impurities(task, lowered))
         for text in checked.unused:
             passage(text, None)
@@ -139,8 +142,22 @@ def load_program(source: Source, model: str | None = None) -> Program:
     return Program(source.name, checked.model, tasks, diagnostics, lexicon, checked, source)
 
 
-def _require_room(checked: CheckedProgram, report: Report) -> None:
-    """Each text is within its own limit, but a small file can hold thousands of them."""
+def _lower_text(text: Text, task: str | None, checked: CheckedProgram, lexicon: Lexicon, report: Report) -> Passage:
+    """Write out a text, sandwich its frames, and check the result. `task` is the first that uses it, if any does."""
+    # Only an unused text has parameters here. One that is spelt like a noun is still another wire.
+    renamed = {name: f"{text.name}.{name}" for name in text.parameters if name in checked.nouns}
+    statements = write_out(text.body, report, renamed)
+    actions = sandwich(statements, lexicon, report)
+    check_lifetimes(actions, task, checked, lexicon, report)
+    gates = sum([len(action.what.template.gates) for action in actions if isinstance(action.what, Word)])
+    if gates > limits.GATES:
+        report.add(TOO_MANY_GATES.at(text.span, name=text.name, gates=gates, limit=limits.GATES))
+    with_ancillas = (action.span for action in actions if isinstance(action.what, Word) and action.what.ancillas)
+    return Passage(text.name, statements, actions, text.traits.mixed or next(with_ancillas, None))
+
+
+def _require_within_limits(checked: CheckedProgram, report: Report) -> None:
+    """Refuse texts that are too long together. Each is within its own limit, but a small file can hold thousands."""
     tasks = [task for task in checked.tasks if isinstance(task, CheckedTask)]
     texts = {text for task in tasks for text in (task.text, *task.labels.values()) if text}
     lengths = {text: text.traits.length for text in (*texts, *checked.unused)}
@@ -157,7 +174,10 @@ def _require_room(checked: CheckedProgram, report: Report) -> None:
 
 
 def _impurities(checked: CheckedTask, task: TextTask) -> Iterator[Diagnostic]:
-    """This waits for the sandwich, which can narrow a box to a width that has ancillas."""
+    """The faults of a task that needs a pure state and has a mixed one.
+
+    They show only after the sandwich, which can narrow a box to a width that has ancillas.
+    """
     for label, other in task.others.items():
         if other and other.mixed and task.kind == "question":
             answer = checked.labels[label]
@@ -169,7 +189,7 @@ def _impurities(checked: CheckedTask, task: TextTask) -> Iterator[Diagnostic]:
 
 @contextmanager
 def no_collection() -> Iterator[None]:
-    """A big tree has no cycles, and the collector would walk it again and again as it grows."""
+    """Pause the garbage collector, which would walk a big tree again and again as it grows, and find no cycles."""
     enabled = gc.isenabled()
     gc.disable()
     try:

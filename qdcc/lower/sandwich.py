@@ -14,7 +14,7 @@ from qdcc.lower import messages
 from qdcc.support.diagnostics import Report, Span, spelled
 
 Mention = tuple[str, int]
-"""A name, and how often it stands before this in the same argument list."""
+"""A name in an argument list, and the number of times that it stands earlier in that list."""
 
 
 class Action(NamedTuple):
@@ -30,7 +30,8 @@ class Action(NamedTuple):
 
     def __str__(self) -> str:
         name = self.what.value if isinstance(self.what, Predefined) else self.what.key
-        return name + "'" * self.inverse + f"({', '.join(map(spelled, self.wires))})"
+        prime = "'" if self.inverse else ""
+        return f"{name}{prime}({', '.join(map(spelled, self.wires))})"
 
 
 def sandwich(statements: Iterable[Statement], lexicon: Lexicon, report: Report) -> tuple[Action, ...]:
@@ -61,10 +62,12 @@ def _placed(statement: Statement, wires: dict[Mention, str], lexicon: Lexicon, r
     assert isinstance(callee, Frame)
     actions = [Action(lexicon.layer(callee, 0, len(on)), on, False, statement.span)]
     for index, hole in enumerate(statement.holes, 1):
-        mentions = [_mentions(inside.wires or ()) for inside in hole]
-        taken = _assign(statement, callee, [mention for some in mentions for mention in some], wires, report)
-        for inside, some in zip(hole, mentions, strict=True):
-            actions += _placed(inside, {m: taken[m] for m in some if m in taken}, lexicon, report)
+        mentions_of_each = [_mentions(inside.wires or ()) for inside in hole]
+        all_mentions = [mention for mentions in mentions_of_each for mention in mentions]
+        taken = _assign(statement, callee, all_mentions, wires, report)
+        for inside, mentions in zip(hole, mentions_of_each, strict=True):
+            own_wires = {mention: taken[mention] for mention in mentions if mention in taken}
+            actions += _placed(inside, own_wires, lexicon, report)
         actions.append(Action(lexicon.layer(callee, index, len(on)), on, False, statement.span))
     return [action.inverted() for action in reversed(actions)] if statement.inverse else actions
 
@@ -77,8 +80,10 @@ def _assign(
     strays = [mention for mention in dict.fromkeys(mentions) if mention not in wires]
     if not strays:
         return taken
-    taken.update(zip(strays, [wire for mention, wire in wires.items() if mention not in taken], strict=False))
+    free = [wire for mention, wire in wires.items() if mention not in taken]
+    taken.update(zip(strays, free, strict=False))  # a stray for which no wire is left is deleted
 
+    # Warn of the first stray that may not act where its writer meant it to.
     for name, repeat in strays:
         wire = taken.get((name, repeat))
         if wire == name:
@@ -89,7 +94,8 @@ def _assign(
             message = messages.MOVED_REPEAT
         else:
             continue
-        fixed = signature(frame.name, _safe_wires(statement, mentions, has_repeats=any(n for _, n in strays)))
+        has_repeats = any(earlier > 0 for _, earlier in strays)
+        fixed = signature(frame.name, _safe_wires(statement, mentions, has_repeats))
         report.add(message.at(statement.span, name=name, frame=frame.name, wire=wire, fixed=fixed))
         break  # one wire list mends them all
     return taken

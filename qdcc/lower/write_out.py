@@ -18,7 +18,8 @@ def write_out(body: Sequence[Statement], report: Report, names: dict[str, str] |
 
 def _written(body: Sequence[Statement], names: dict[str, str], in_hole: bool, report: Report) -> tuple[Statement, ...]:
     written: list[Statement] = []
-    # Texts nest without limit, so they go on a stack. Frames have a limit, and recurse.
+    # Texts nest without limit, so they go on a stack. Frames have a limit, and recurse. Each entry has the statements
+    # that a text has left, the caller's name for each of its parameters, whether it is inverted, and the call's place.
     stack: list[tuple[Iterator[Statement], dict[str, str], bool, Span | None]] = [(iter(body), names, False, None)]
     while stack:
         statements, names, inverted, call = stack[-1]
@@ -28,30 +29,34 @@ def _written(body: Sequence[Statement], names: dict[str, str], in_hole: bool, re
                 wires = tuple([names.get(wire, wire) for wire in wires])
             if wires and not in_hole and len(set(wires)) < len(wires) and callee is not Predefined.TEST:
                 twice = Counter(wires).most_common(1)[0][0]
-                report.add(
-                    messages.WIRE_TWICE.at(span, name=twice, context=f"called at {call}" if call and names else "")
-                )
+                context = f"called at {call}" if call and names else ""
+                report.add(messages.WIRE_TWICE.at(span, name=twice, context=context))
                 if not isinstance(callee, Predefined):  # one of those still opens or closes the wire
                     continue
+            is_inverse = inverse != inverted
             if isinstance(callee, Text):
-                inner = reversed(callee.body) if inverse != inverted else iter(callee.body)
-                stack.append((inner, dict(zip(callee.parameters, wires or (), strict=True)), inverse != inverted, span))
+                inner = reversed(callee.body) if is_inverse else iter(callee.body)
+                arguments = dict(zip(callee.parameters, wires or (), strict=True))
+                stack.append((inner, arguments, is_inverse, span))
                 break
             if isinstance(callee, Frame):
                 holes = tuple([_written(hole, names, True, report) for hole in holes])
                 if wires is None:
-                    wires = tuple(dict.fromkeys(w for hole in holes for inside in hole for w in inside.wires or ()))
+                    named = [wire for hole in holes for inside in hole for wire in inside.wires or ()]
+                    wires = tuple(dict.fromkeys(named))
             elif not names and not inverted:
                 written.append(statement)
                 continue
-            written.append(Statement(callee, wires, holes, inverse != inverted, span))
+            written.append(Statement(callee, wires, holes, is_inverse, span))
         else:
             stack.pop()
     return tuple(written)
 
 
 def statement_text(statement: Statement) -> str:
+    """A statement on one line, as `--emit ir --after write-out` shows it."""
     callee, wires, holes, inverse, _ = statement
     name = callee.value if isinstance(callee, Predefined) else spelled(callee.name)
     blocks = "".join(f" {{ {'; '.join(map(statement_text, hole))} }}" for hole in holes)
-    return name + "'" * inverse + f"({', '.join(map(spelled, wires or ()))}){blocks}"
+    prime = "'" if inverse else ""
+    return f"{name}{prime}({', '.join(map(spelled, wires or ()))}){blocks}"

@@ -14,22 +14,25 @@ class Embedding:
         self.weights = weights
         self.parameters: list[tuple[str, int]] = []
         """The word's key and the angle's index that each symbolic parameter stands for."""
-        self._first: dict[str, int] = {}
+        self._first_parameter: dict[str, int] = {}
         self._bodies: dict[tuple[Word, bool], Body] = {}
         if weights is None:
             for word in sorted(words, key=lambda word: word.key):
-                self._first[word.key] = len(self.parameters)
+                self._first_parameter[word.key] = len(self.parameters)
                 self.parameters += [(word.key, index) for index in range(word.template.angles)]
 
     def body(self, word: Word, inverse: bool = False) -> Body:
+        """The word's gates with its angles put in, or their inverse."""
         if (word, inverse) not in self._bodies:
             gates = [
                 gate._replace(angles=tuple(self._bound(word, angle) for angle in gate.angles))
                 for gate in word.template.gates
             ]
+            name = word.key
             if inverse:
+                name += "'"
                 gates = [gate.adjoint() for gate in reversed(gates)]
-            self._bodies[word, inverse] = Body(word.key + "'" * inverse, word.qubits, tuple(gates))
+            self._bodies[word, inverse] = Body(name, word.qubits, tuple(gates))
         return self._bodies[word, inverse]
 
     def _bound(self, word: Word, angle: Angle) -> Angle:
@@ -37,5 +40,5 @@ class Embedding:
             return angle
         if self.weights:
             return angle.at(self.weights.words[word.key])
-        first = self._first[word.key]
+        first = self._first_parameter[word.key]
         return Affine(angle.constant, tuple((first + index, factor) for index, factor in angle.terms))

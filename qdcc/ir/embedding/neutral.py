@@ -34,8 +34,9 @@ class Neutral(NamedTuple):
 
 
 def neutral_angles(word: Word) -> Neutral:
-    """A noun has no neutral state, and gets zeros."""
-    role, zeros = role_of(word), (0.0,) * word.template.angles
+    """The angles at which a word says nothing. A noun has no such state, and gets zeros."""
+    role = role_of(word)
+    zeros = (0.0,) * word.template.angles
     if role is Role.NOUN:
         return Neutral(zeros, False)
     if role is Role.SALIENCE or (role is Role.BOX and _vanishes_at_zero(word.template)):
@@ -48,6 +49,7 @@ def neutral_angles(word: Word) -> Neutral:
 
 
 def _vanishes_at_zero(template: Template) -> bool:
+    """Whether every gate is a rotation by nothing once all the trainable angles are zero."""
     return all(
         gate.angles and all(isinstance(angle, Affine) and not angle.constant for angle in gate.angles)
         for gate in template.gates
@@ -90,6 +92,7 @@ def _off_target(target: Matrix, columns: Matrix) -> _Reals:
 
 
 def _unevenness(columns: Matrix) -> _Reals:
+    """How far the chance of each outcome is from an even share."""
     misfit: _Reals = 2 * (columns[:, :1].conj() * columns).real
     misfit[:, 0] = np.abs(columns[:, 0]) ** 2 - 1 / len(columns)
     return misfit
@@ -106,13 +109,14 @@ def _fit(template: Template, start: Matrix, misfit: _Misfit) -> Neutral:
     def distance(angles: _Reals) -> float:
         return float(np.linalg.norm(at(*angles)[:, 0]))
 
-    draw, best = np.random.default_rng(0), np.zeros(template.angles)
+    generator = np.random.default_rng(0)
+    best = np.zeros(template.angles)
     for _ in range(_STARTS):
         if distance(best) < _EXACT:
             break
         fit = least_squares(
             lambda angles: at(*angles)[:, 0],
-            draw.uniform(-np.pi, np.pi, template.angles),
+            generator.uniform(-np.pi, np.pi, template.angles),
             lambda angles: at(*angles)[:, 1:],
             xtol=1e-15,
             gtol=None,

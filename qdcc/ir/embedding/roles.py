@@ -30,14 +30,15 @@ def role_of(word: Word) -> Role:
     if not any(winding for _, winding in wires):
         return Role.ATOM
     # The wires of X\X and of X/X pair off from the outside in, each with its adjoint.
-    pairs = zip(wires[: len(wires) // 2], reversed(wires), strict=False)
-    if len(wires) % 2 == 0 and all(left == (atom, winding + 1) for left, (atom, winding) in pairs):
+    first_half = wires[: len(wires) // 2]
+    right_adjoints = [(atom, winding + 1) for atom, winding in wires[len(wires) // 2 :]]
+    if first_half == right_adjoints[::-1]:
         return Role.MODIFIER
     return Role.FUNCTOR
 
 
 def is_salience(word: Word) -> bool:
-    """Its number is no angle, and is 0 until training gives a reason to weigh the word's sentences otherwise."""
+    """Whether this is a word's weight in a bag. That number is no angle, and is 0 until training changes it."""
     return not word.wires and word.key.endswith(SALIENCE)
 
 
@@ -47,6 +48,7 @@ def wires_text(word: Word) -> str:
 
 
 def _atom_and_winding(wire: str) -> tuple[str, int]:
+    """A wire's winding number is its right adjoints less its left ones, so `n.l.l` gives ("n", -2)."""
     atom = re.sub(r"(\.[lr])+$", "", wire)
     adjoints = wire.removeprefix(atom)
     return atom, adjoints.count("r") - adjoints.count("l")

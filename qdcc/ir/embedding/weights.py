@@ -98,6 +98,11 @@ class Weights:
             raise UsageError("this is a whole weights file; give its path, so that its record of the model is checked")
         if self.unseen not in get_args(Unseen):
             raise NOT_WEIGHTS.error(path=self.origin, cause=f'`"unseen"` must be one of {listed(get_args(Unseen))}')
+        object.__setattr__(self, "words", self._checked_words())
+        object.__setattr__(self, "stand_ins", self._checked_stand_ins())
+
+    def _checked_words(self) -> dict[str, tuple[float, ...] | None]:
+        """Each word's angles as floats, under its key in Unicode's composed form."""
         angles = {key: _angles(values) for key, values in self.words.items()}
         if bad := [BAD_ANGLES.at(None, key=key, path=self.origin) for key in angles if angles[key] is None]:
             raise QdccError(bad)
@@ -106,8 +111,7 @@ class Weights:
             if (normal := unicodedata.normalize("NFC", str(key))) in words:
                 raise SAME_KEY.error(key=normal, path=self.origin)
             words[normal] = angles[key]
-        object.__setattr__(self, "words", words)
-        object.__setattr__(self, "stand_ins", self._checked_stand_ins())
+        return words
 
     def _checked_stand_ins(self) -> dict[str, tuple[float, ...]]:
         if not isinstance(self.stand_ins, Mapping):
@@ -162,8 +166,10 @@ class Weights:
         """The words of both. Everything else, and any word that both have, is `newer`'s."""
         model = newer.model
         if model and self.model:
-            model = model._replace(discourses=tuple(dict(self.model.discourses + model.discourses).items()))
-        words, circuits = {**self.words, **newer.words}, {**self.circuits, **newer.circuits}
+            settings = dict(self.model.discourses) | dict(model.discourses)
+            model = model._replace(discourses=tuple(settings.items()))
+        words = {**self.words, **newer.words}
+        circuits = {**self.circuits, **newer.circuits}
         return replace(newer, words=words, model=model, circuits=circuits)
 
     def covering(self, words: Iterable[Word], model: Model) -> Weights:
@@ -175,6 +181,7 @@ class Weights:
         return whole
 
     def _for_unseen(self, words: Sequence[Word], model: Model) -> dict[Word, Sequence[float]]:
+        """The angles that the policy gives these words. A stand-in comes before the policy's own rule."""
         if self.unseen == "error":
             return {word: [0.0] for word in words if is_salience(word)}
         angles = {word: found for word in words if (found := self.stand_ins.get(stand_in_key(word)))}
@@ -185,13 +192,15 @@ class Weights:
             return angles | {word: neutral_angles(word).angles for word in others}
         if self.unseen == "zeros":
             return angles | {word: [0.0] * word.template.angles for word in others}
-        drawn = Weights.random(others, model, seed=0).updated(self._typical(others, model))
+        drawn = Weights.random(others, model, seed=0)
+        if self.unseen == "typical" and others:
+            drawn = drawn.updated(self._typical(others, model))
         return angles | {word: drawn.words[word.key] for word in others}
 
     def _typical(self, words: Sequence[Word], model: Model) -> Weights:
-        """Under that policy, the medians of the angles of each word's kind, for the words that have any kin here."""
+        """The medians of the angles of each word's kind, for the words whose kind these weights have."""
         kin = defaultdict(list)
-        for key, record in self.circuits.items() if self.unseen == "typical" and words else ():
+        for key, record in self.circuits.items():
             if key in self.words:
                 kin[kind_of(key, str(record))].append(self.words[key])
         medians = {kind: [median(each) for each in zip(*angles, strict=False)] for kind, angles in kin.items()}
@@ -202,7 +211,8 @@ class Weights:
         record: dict[str, object] = {}
         if self.model:
             record["model"] = {"ansatz": self.model.ansatz, "qubits": self.model.qubits}
-            record |= {"discourses": dict(self.model.discourses)} if self.model.discourses else {}
+            if self.model.discourses:
+                record["discourses"] = dict(self.model.discourses)
         if self.unseen != "error":
             record["unseen"] = self.unseen
         if self.stand_ins:
@@ -228,12 +238,12 @@ class Weights:
     def _fault(self, word: Word) -> Diagnostic | None:
         if word.key not in self.words:
             return None
-        ours, given = _circuit_of(word), len(self.words[word.key])
         if (theirs := self.circuits.get(word.key)) and theirs != record_of(word):
             return OTHER_MODEL.at(None, path=self.origin, theirs=f"`{word.key}` as {theirs}", ours=record_of(word))
+        given = len(self.words[word.key])
         if given != word.template.angles:
-            wanted = counted(word.template.angles, "angle")
-            return WRONG_COUNT.at(None, key=word.key, path=self.origin, wanted=wanted, given=given, circuit=ours)
+            wanted, circuit = counted(word.template.angles, "angle"), _circuit_of(word)
+            return WRONG_COUNT.at(None, key=word.key, path=self.origin, wanted=wanted, given=given, circuit=circuit)
         return None
 
 
@@ -246,7 +256,8 @@ def stand_in_key(word: Word) -> str:
 
 def kind_of(key: str, record: str) -> tuple[str, str]:
     """Words of one kind have the same circuit and, if they are typed, the same wires."""
-    return key.rpartition(":")[2] if ":" in key else "", record
+    wires = key.rpartition(":")[2] if ":" in key else ""
+    return wires, record
 
 
 def _circuit_of(word: Word) -> str:
@@ -255,16 +266,19 @@ def _circuit_of(word: Word) -> str:
 
 
 def record_of(word: Word) -> str:
-    """The checksum of the gates notices a custom circuit that was edited after training."""
+    """A word's circuit as a weights file records it. The checksum shows if it was edited after training."""
     gates = ";".join(f"{g.name}({','.join(map(angle_text, g.angles))}){list(g.qubits)}" for g in word.template.gates)
     return f"{_circuit_of(word)}, gates {crc32(gates.encode()):08x}"
 
 
 def _angles(values: Any) -> tuple[float, ...] | None:
+    """The values as floats, or None if they are not a list of real numbers of a sensible size."""
+    if isinstance(values, str | bytes | dict | set):
+        return None
     try:
         given = tuple(values)
         plain = (value.item() if hasattr(value, "item") else value for value in given)  # from NumPy or the like
-        sound = all(not isinstance(value, bool | complex) and abs(value) <= LARGEST_ANGLE for value in plain)
-        return tuple(map(float, given)) if sound and not isinstance(values, str | bytes | dict | set) else None
+        is_sound = all(not isinstance(value, bool | complex) and abs(value) <= LARGEST_ANGLE for value in plain)
+        return tuple(map(float, given)) if is_sound else None
     except (TypeError, ValueError):
         return None

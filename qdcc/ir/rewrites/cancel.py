@@ -7,27 +7,27 @@ from qdcc.ir.diagram import Diagram, Op, Step
 
 def _undoes(later: Step, earlier: Step) -> bool:
     if earlier.op is Op.CAP:
-        return later.op is Op.CUP and {*later.wires} == {*earlier.wires}
+        return later.op is Op.CUP and set(later.wires) == set(earlier.wires)
     if later.word is not earlier.word or later.wires != earlier.wires:
         return False
     if earlier.op is Op.PREPARE:
         return later.op is Op.TEST
-    return earlier.op is later.op is Op.APPLY and later.inverse != earlier.inverse
+    return earlier.op is Op.APPLY and later.op is Op.APPLY and later.inverse != earlier.inverse
 
 
 def cancel(diagram: Diagram) -> Diagram:
     """Drop each pair of steps that undo each other with nothing between them. Scores are unchanged."""
-    kept: list[Step | None] = []
-    history: defaultdict[int, list[int]] = defaultdict(list)
+    kept: list[Step | None] = []  # a cancelled step leaves None, so that the others keep their places
+    history: defaultdict[int, list[int]] = defaultdict(list)  # for each wire, the places of its steps that remain
     for step in diagram.steps:
-        stack = history[step.wires[0]]
-        last = stack[-1] if stack else None
-        earlier = None if last is None else kept[last]
-        if earlier and _undoes(step, earlier) and all(history[wire][-1] == last for wire in step.wires):
+        places = history[step.wires[0]]
+        earlier = kept[places[-1]] if places else None
+        if earlier and _undoes(step, earlier) and all(history[wire][-1] == places[-1] for wire in step.wires):
+            kept[places[-1]] = None
             for wire in step.wires:
-                kept[history[wire].pop()] = None
+                history[wire].pop()
         else:
             for wire in step.wires:
                 history[wire].append(len(kept))
             kept.append(step)
-    return diagram.with_steps(filter(None, kept))
+    return diagram.with_steps([step for step in kept if step is not None])

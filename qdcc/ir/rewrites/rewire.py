@@ -18,7 +18,7 @@ from qdcc.ir.word import Template, Word
 
 
 class _Node(NamedTuple):
-    """A step on nets."""
+    """A step, with the nets that it takes a qubit from and those that it gives one to."""
 
     op: Op
     word: Word | None
@@ -30,23 +30,23 @@ def rewire(diagram: Diagram) -> Diagram:
     """The outcome keeps its distribution, given that all tests pass. Other kinds of diagram are left alone."""
     if diagram.readout is not Readout.OUTCOME:
         return diagram
-    states, others = _nets(diagram)
-    bent = _to_bend(states, others)
-    effects = [
-        _Node(Op.TEST, _conjugate(state.word), state.gives, ())
-        for i, state in enumerate(states)
-        if i in bent and state.word
-    ]
-    return _wired(
-        [*(state for i, state in enumerate(states) if i not in bent), *others[:-1], *effects], others[-1], diagram
-    )
+    nodes = _on_nets(diagram)
+    states = [node for node in nodes if node.op is Op.PREPARE]
+    *joins, measurement = [node for node in nodes if node.op is not Op.PREPARE]
+    bent = _to_bend(states, [*joins, measurement])
+    upright = [state for index, state in enumerate(states) if index not in bent]
+    effects = [_as_effect(state) for index, state in enumerate(states) if index in bent]
+    return _wired([*upright, *joins, *effects], measurement, diagram)
 
 
-def _nets(diagram: Diagram) -> tuple[list[_Node], list[_Node]]:
-    """The words' states, and the joins, their tests and the measurement."""
-    parent = list(range(len(diagram.wires)))
-    now = list(parent)  # a join box starts new stretches of its wires
-    merged: set[int] = set()
+def _on_nets(diagram: Diagram) -> list[_Node]:
+    """The steps that are not mere wiring: the words' states, the join boxes and their tests, and the measurement.
+
+    A join box cuts each of its wires into two *stretches*. Wiring unites stretches, and each union is a net.
+    """
+    parent = list(range(len(diagram.wires)))  # a union-find forest of the stretches
+    stretch_of = list(parent)  # the latest stretch of each wire
+    merged: set[int] = set()  # the wires that a CNOT merged into another, whose tests are wiring too
     nodes: list[_Node] = []
 
     def net(stretch: int) -> int:
@@ -56,55 +56,74 @@ def _nets(diagram: Diagram) -> tuple[list[_Node], list[_Node]]:
         return stretch
 
     for op, wires, word, _ in diagram.steps:
-        stretches = tuple(now[wire] for wire in wires)
+        stretches = tuple(stretch_of[wire] for wire in wires)
         if op in (Op.CAP, Op.CUP) or word is CNOT or (word and is_spider(word)):
             for stretch in stretches[1:]:
                 parent[net(stretch)] = net(stretches[0])
-            merged.update(wires[1:] if word is CNOT else ())
+            if word is CNOT:
+                merged.update(wires[1:])
         elif op is Op.PREPARE:
             nodes.append(_Node(op, word, (), stretches))
         elif op is Op.APPLY:
             for wire in wires:
-                now[wire] = len(parent)
-                parent.append(now[wire])
-            nodes.append(_Node(op, word, stretches, tuple(now[wire] for wire in wires)))
+                stretch_of[wire] = len(parent)
+                parent.append(stretch_of[wire])
+            nodes.append(_Node(op, word, stretches, tuple(stretch_of[wire] for wire in wires)))
         elif wires[0] not in merged:
             nodes.append(_Node(op, word, stretches, ()))
-    nodes = [_Node(op, word, tuple(map(net, takes)), tuple(map(net, gives))) for op, word, takes, gives in nodes]
-    return [node for node in nodes if node.op is Op.PREPARE], [node for node in nodes if node.op is not Op.PREPARE]
+    return [_Node(op, word, tuple(map(net, takes)), tuple(map(net, gives))) for op, word, takes, gives in nodes]
 
 
 def _to_bend(states: list[_Node], others: list[_Node]) -> set[int]:
-    """Alternate outwards from the outcome, which is best on a tree, and then turn single words while that helps."""
-    legs = Counter(net for node in others for net in node.gives), Counter(net for node in others for net in node.takes)
+    """The indices of the states that are cheaper as effects.
+
+    This alternates outwards from the outcome, which is best on a tree, and then turns single words while that helps.
+    """
+    givers = Counter(net for node in others for net in node.gives)
+    takers = Counter(net for node in others for net in node.takes)
     touching: defaultdict[int, list[int]] = defaultdict(list)
     for index, state in enumerate(states):
         for net in state.gives:
             touching[net].append(index)
-    sides: dict[int, bool] = {}
+    is_bent: dict[int, bool] = {}
 
     def choose(index: int) -> bool:
-        """Put a word on its cheaper side, and say whether that is a change."""
-        own, before = Counter(states[index].gives), sides.get(index)
-        if before is not None:
-            legs[before].subtract(own)
-        giving, taking = (sum(count - (not side[net]) for net, count in own.items()) for side in legs)
-        sides[index] = bool(before) if giving == taking else taking < giving
-        legs[sides[index]].update(own)
-        return sides[index] != before
+        """Put a word on its cheaper side, and say whether that is a change. In a tie it stays as it was."""
+        legs = Counter(states[index].gives)
+        was_bent = is_bent.get(index)
+        if was_bent is not None:
+            (takers if was_bent else givers).subtract(legs)
+        as_state, as_effect = _extra_qubits(legs, givers), _extra_qubits(legs, takers)
+        is_bent[index] = bool(was_bent) if as_state == as_effect else as_effect < as_state
+        (takers if is_bent[index] else givers).update(legs)
+        return is_bent[index] != was_bent
 
-    for root in (*(index for net in legs[True].copy() for index in touching[net]), *range(len(states))):
-        frontier = [root]
+    beside_takers = [index for net in takers for index in touching[net]]
+    for root in [*beside_takers, *range(len(states))]:
+        frontier = [root]  # it grows as it is read, which makes the search breadth first
         for index in frontier:
-            if index not in sides:
+            if index not in is_bent:
                 choose(index)
                 frontier += [other for net in states[index].gives for other in touching.pop(net, ())]
-    while sum(map(choose, range(len(states)))):
-        pass
-    return {index for index, is_bent in sides.items() if is_bent}
+    has_changed = True
+    while has_changed:
+        changes = [choose(index) for index in range(len(states))]
+        has_changed = any(changes)
+    return {index for index in is_bent if is_bent[index]}
+
+
+def _extra_qubits(legs: Counter[int], side: Counter[int]) -> int:
+    """The cost of adding these legs to the givers, or to the takers. The first on each net is free."""
+    return sum(count if side[net] else count - 1 for net, count in legs.items())
+
+
+def _as_effect(state: _Node) -> _Node:
+    assert state.word
+    return _Node(Op.TEST, _conjugate(state.word), takes=state.gives, gives=())
 
 
 def _wired(nodes: list[_Node], measurement: _Node, diagram: Diagram) -> Diagram:
+    """A diagram of these nodes. One wire carries each net: further givers merge into it, and takers copy it."""
     wires: list[Wire] = []
     steps: list[Step] = []
     carrier: dict[int, int] = {}
@@ -115,6 +134,7 @@ def _wired(nodes: list[_Node], measurement: _Node, diagram: Diagram) -> Diagram:
         return len(wires) - 1
 
     def take(net: int) -> int:
+        """A wire for one taker of the net: the carrier itself for the last, and a copy for any other."""
         if net not in carrier:
             carrier[net] = new_wire(net)
             steps.append(Step(Op.PREPARE, (carrier[net],), spider(1)))
@@ -129,7 +149,9 @@ def _wired(nodes: list[_Node], measurement: _Node, diagram: Diagram) -> Diagram:
         on = tuple(map(new_wire, gives) if op is Op.PREPARE else map(take, takes))
         steps.append(Step(op, on, word))
         for net, wire in zip(gives, on, strict=False):
-            if carrier.setdefault(net, wire) != wire:
+            if net not in carrier:
+                carrier[net] = wire
+            else:
                 steps += [Step(Op.APPLY, (carrier[net], wire), CNOT), Step(Op.TEST, (wire,), ZERO)]
     outcome = tuple(map(take, measurement.takes))
     steps += [Step(Op.TEST, (wire,), spider(1)) for wire in carrier.values()]
@@ -138,6 +160,6 @@ def _wired(nodes: list[_Node], measurement: _Node, diagram: Diagram) -> Diagram:
 
 @lru_cache(CACHED_BODIES)
 def _conjugate(word: Word) -> Word:
-    """A test takes the adjoint, so testing for the conjugate applies the transpose. It has the same key and angles."""
+    """The conjugate word, with the same key and angles. A test takes the adjoint, so this gives the transpose."""
     gates = tuple(part for gate in word.template.gates for part in gate.conjugate())
     return replace(word, template=Template(gates, word.template.angles))
