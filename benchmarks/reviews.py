@@ -16,7 +16,7 @@ from examples.pronouns import LEXICON, accuracies_on, spread
 from qdcc.exact.results import PartResult
 from qdcc.learn.loss import Floats
 from qdcc.lower.discourses import DiscourseTask
-from qdcc.readers.tables.options import Compose
+from qdcc.readers.options import Compose
 
 DATA = SHARED.parent / "data"
 FOLDS = SEEDS = 10

@@ -5,9 +5,10 @@ from typing import Any
 
 import click
 
-from qdcc.api.converting import Kind, from_lambeq, weights_path
+from qdcc.api.converting import from_lambeq, weights_path
 from qdcc.cli import arguments
 from qdcc.cli.output import complain, deliver_source, print_json
+from qdcc.readers.lambeq.converting import Kind
 from qdcc.support.diagnostics import UsageError
 from qdcc.support.files import require_apart
 

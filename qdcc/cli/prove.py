@@ -20,7 +20,7 @@ def _count(flag: str, default: int, help: str) -> arguments.Decorator:
 class _Prove(click.Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """A sequent with an empty antecedent starts with `->`, and is no option."""
-        return super().parse_args(ctx, [" " * argument.startswith("->") + argument for argument in args])
+        return super().parse_args(ctx, [f" {argument}" if argument.startswith("->") else argument for argument in args])
 
 
 @click.command(cls=_Prove)
@@ -44,8 +44,8 @@ def prove(
     if json:
         print_json(proved.to_json() | ({"latex": chosen.latex()} if format == "latex" else {}))
         return
-    lines = [f"{proved.sequent} has {'more than ' * proved.more}{count}"]
+    lines = [f"{proved.sequent} has more than {count}" if proved.more else f"{proved.sequent} has {count}"]
     lines += [f"  {number}: {each}" for number, each in enumerate(proved.readings, 1)]
     for line in lines:
-        click.echo("% " * (format == "latex") + printable(line))
+        click.echo(f"% {printable(line)}" if format == "latex" else printable(line))
     click.echo(chosen.latex() if format == "latex" else f"\nProof of reading {reading}\n{chosen.text()}")

@@ -8,7 +8,7 @@ import click
 import qdcc
 from qdcc.cli import arguments
 from qdcc.cli.output import complain, deliver_source
-from qdcc.readers.tables.options import Compose, Format, Join, Kind, ParserName, Quoting
+from qdcc.readers.options import Compose, Format, Join, Kind, ParserName, Quoting
 from qdcc.support.files import require_apart
 
 

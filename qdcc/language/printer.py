@@ -170,6 +170,12 @@ def word(name: str, type: Formula, definition: str | None = None, settings: Sett
     return Declared("word", f" : {type}{defined}{_settings(settings)}", identifier(name))
 
 
+def words(names: Iterable[str], type: Formula) -> list[Declared]:
+    """Many trainable words of one type, which is spelt only once."""
+    ending = word("", type).ending
+    return [Declared("word", ending, identifier(name)) for name in names]
+
+
 def placeholders(count: int) -> list[str]:
     """Names for the wires of a box or the holes of a frame, of which only the number matters."""
     letters = "abcdefghijklmnopqrstuvwxyz"

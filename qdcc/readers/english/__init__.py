@@ -1,1 +1,1 @@
-"""Narrative English to text circuits."""
+"""The grammar of English, which turns the sentences of a story into statements."""

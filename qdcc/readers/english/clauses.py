@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 
+from qdcc.language.printer import Block
 from qdcc.readers.english.grammar import GAP
-from qdcc.readers.english.lexicon import Lexicon
+from qdcc.readers.english.lexicon import WordLists
 from qdcc.readers.english.nouns import Nouns, Scope
 from qdcc.readers.english.paraphrases import homeward, is_denied, plain, with_taker
-from qdcc.readers.english.statements import OTHER, SUBJECT, Block, Group, about, applied, box, frame, link
+from qdcc.readers.english.statements import OTHER, SUBJECT, Group, about, applied, box, frame, link
 from qdcc.readers.english.tree import Node
 
 _ITSELF = Group((SUBJECT,))
@@ -14,7 +15,7 @@ _TENSES = ("be", "have", "do")
 
 
 class Clauses:
-    def __init__(self, lexicon: Lexicon) -> None:
+    def __init__(self, lexicon: WordLists) -> None:
         self._lexicon = lexicon
         self.nouns = Nouns(lexicon, self._describe)
         self.places: dict[str, None] = {}

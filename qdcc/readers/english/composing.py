@@ -2,13 +2,14 @@
 
 from typing import Literal, NamedTuple
 
+from qdcc.language.printer import Block
 from qdcc.readers.english.clauses import Clauses
 from qdcc.readers.english.grammar import GAP
-from qdcc.readers.english.lexicon import Lexicon
+from qdcc.readers.english.lexicon import WordLists
 from qdcc.readers.english.nouns import Choice, Scope
 from qdcc.readers.english.parser import Parse
 from qdcc.readers.english.referents import Description
-from qdcc.readers.english.statements import ANSWER, OTHER, SUBJECT, Block, Group, depth, finished, renamed, wires_of
+from qdcc.readers.english.statements import ANSWER, OTHER, SUBJECT, Group, depth, finished, renamed, wires_of
 from qdcc.readers.english.tree import Node, Unreadable
 from qdcc.support import limits
 
@@ -31,7 +32,7 @@ class Meaning(NamedTuple):
 class Composer:
     """It remembers one story's nouns."""
 
-    def __init__(self, lexicon: Lexicon) -> None:
+    def __init__(self, lexicon: WordLists) -> None:
         self._lexicon, self._clauses = lexicon, Clauses(lexicon)
         self._nouns = self._clauses.nouns
 

@@ -26,7 +26,7 @@ _OPEN = {
 }
 
 
-class Lexicon:
+class WordLists:
     def __init__(self, own: Source | None = None) -> None:
         self._classes: dict[str, set[str]] = {}
         self._added: dict[str, list[Sense]] = {}
@@ -57,8 +57,8 @@ class Lexicon:
 
 
 @cache
-def standard_lexicon() -> Lexicon:
-    return Lexicon()
+def standard_lexicon() -> WordLists:
+    return WordLists()
 
 
 @cache

@@ -4,10 +4,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from qdcc.language.printer import Block, Call
 from qdcc.readers.english.grammar import GAP
-from qdcc.readers.english.lexicon import NAMES, Lexicon
+from qdcc.readers.english.lexicon import NAMES, WordLists
 from qdcc.readers.english.referents import Description, Entity, Referents
-from qdcc.readers.english.statements import ANSWER, OTHER, SUBJECT, Block, Group, Statement, applied, box
+from qdcc.readers.english.statements import ANSWER, OTHER, SUBJECT, Group, applied, box
 from qdcc.readers.english.tree import Node, Unreadable
 from qdcc.support.diagnostics import did_you_mean
 
@@ -50,7 +51,7 @@ class Scope:
     is_question: bool = False
     is_negated: bool = False
     is_motion: bool = False
-    prelude: list[Statement] = field(default_factory=list)
+    prelude: list[Call] = field(default_factory=list)
 
 
 Describe = Callable[[Node, Group, Scope], Block]
@@ -58,7 +59,7 @@ Describe = Callable[[Node, Group, Scope], Block]
 
 
 class Nouns:
-    def __init__(self, lexicon: Lexicon, describe: Describe) -> None:
+    def __init__(self, lexicon: WordLists, describe: Describe) -> None:
         self.referents, self._lexicon, self._describe = Referents(lexicon), lexicon, describe
         self.choices: list[Choice] = []
         self._early: dict[Node, Group] = {}

@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 
 from qdcc.readers.english.chart import Branch, Chart, Leaf
 from qdcc.readers.english.grammar import GAP, HEAD, english
-from qdcc.readers.english.lexicon import Lexicon
+from qdcc.readers.english.lexicon import WordLists
 from qdcc.readers.english.tagging import GUESS, Tags, tags_of
 from qdcc.readers.english.tokens import Token
 from qdcc.readers.english.tree import Node, Unreadable
@@ -31,7 +31,7 @@ class Parser(Protocol):
 
 
 class GrammarParser:
-    def __init__(self, lexicon: Lexicon) -> None:
+    def __init__(self, lexicon: WordLists) -> None:
         self._phrases = lexicon.phrases
         self._tagged = cache(partial(tags_of, lexicon=lexicon))
         self._parses: dict[tuple[tuple[str, str], ...], Parse] = {}

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from qdcc.readers.english import messages
 from qdcc.readers.english.composing import TOO_DEEP, Composer, Meaning
-from qdcc.readers.english.lexicon import Lexicon
+from qdcc.readers.english.lexicon import WordLists
 from qdcc.readers.english.parser import GrammarParser, Parse, Parser
 from qdcc.readers.english.tokens import Token, sentences_of, tokens_of, weak_breaks
 from qdcc.readers.english.tree import Unreadable
@@ -34,7 +34,7 @@ class Passage(NamedTuple):
     """Where in the span each character of the text is, and then its end. Empty if the span has another spelling."""
 
 
-class Sentence(NamedTuple):
+class StorySentence(NamedTuple):
     text: str
     span: Span
     meaning: Meaning | None
@@ -43,8 +43,8 @@ class Sentence(NamedTuple):
     is_unread: bool = False
 
 
-class Reading(NamedTuple):
-    sentences: list[Sentence]
+class ReadStory(NamedTuple):
+    sentences: list[StorySentence]
     nouns: dict[str, str]
     """Each wire, and the noun whose state it starts in."""
 
@@ -67,26 +67,26 @@ class _Piece(NamedTuple):
 
 
 class Reader:
-    def __init__(self, lexicon: Lexicon, parser: Parser | None, report: Report, skips_unread: bool) -> None:
+    def __init__(self, lexicon: WordLists, parser: Parser | None, report: Report, skips_unread: bool) -> None:
         self._lexicon, self._report = lexicon, report
         self._grammar = GrammarParser(lexicon)
         self._parser = parser or self._grammar
         self._unread = messages.SKIPPED if skips_unread else messages.UNREAD
         self._guessed: set[str] = set()
 
-    def story(self, passages: Sequence[Passage]) -> Reading:
-        composer, sentences = Composer(self._lexicon), list[Sentence]()
+    def story(self, passages: Sequence[Passage]) -> ReadStory:
+        composer, sentences = Composer(self._lexicon), list[StorySentence]()
         for piece in self._pieces(passages):
             last = sentences[-1] if sentences else None
             if not piece.tokens or (piece.passage.may_be_title and self._is_phrase(piece)):
-                sentences.append(Sentence(piece.passage.text, piece.passage.span, None))
+                sentences.append(StorySentence(piece.passage.text, piece.passage.span, None))
             elif last and last.answer is None and (answer := self._answer(last, piece.tokens, composer, False)):
                 sentences[-1] = last._replace(text=f"{last.text} {piece.text}", answer=answer)
             else:
                 sentences += self._sentences(piece, composer)
                 if piece.is_last and (given := piece.passage.answer):
                     sentences[-1] = self._with_answer(sentences[-1], given, composer)
-        return Reading(sentences, composer.nouns)
+        return ReadStory(sentences, composer.nouns)
 
     def _is_phrase(self, piece: _Piece) -> bool:
         is_whole = piece.text == piece.passage.text and len(piece.tokens) <= _LONGEST_ANSWER
@@ -99,7 +99,7 @@ class Reader:
             for number, tokens in enumerate(found or [[]], 1):
                 yield _Piece(passage, tokens, number == len(found))
 
-    def _sentences(self, whole: _Piece, composer: Composer) -> Iterator[Sentence]:
+    def _sentences(self, whole: _Piece, composer: Composer) -> Iterator[StorySentence]:
         for piece, parse in self._parses(whole):
             try:
                 if isinstance(parse, Unreadable):
@@ -107,7 +107,7 @@ class Reader:
                 meaning = composer.meaning(parse)
             except Unreadable as fault:
                 self._report.add(self._fault(piece.span(fault.position), fault))
-                yield Sentence(piece.text, piece.span(), None, is_unread=True)
+                yield StorySentence(piece.text, piece.span(), None, is_unread=True)
                 continue
             for node in parse.guesses:
                 if node.word not in self._guessed:
@@ -118,7 +118,7 @@ class Reader:
             for choice in meaning.choices:
                 if not choice.is_resolved:
                     self._warn(messages.NO_ANTECEDENT, piece.span(choice.position), pronoun=choice.pronoun)
-            yield Sentence(piece.text, piece.span(), meaning)
+            yield StorySentence(piece.text, piece.span(), meaning)
 
     def _parses(self, piece: _Piece) -> list[tuple[_Piece, Parse | Unreadable]]:
         """A sentence that cannot be read whole may be several, with a full stop left out."""
@@ -141,7 +141,7 @@ class Reader:
         except RecursionError:
             return Unreadable(TOO_DEEP)
 
-    def _answer(self, question: Sentence, tokens: list[Token], composer: Composer, is_certain: bool) -> str | None:
+    def _answer(self, question: StorySentence, tokens: list[Token], composer: Composer, is_certain: bool) -> str | None:
         if not question.meaning or not question.meaning.asks or not 0 < len(tokens) <= _LONGEST_ANSWER:
             return None
         if question.meaning.asks == "whether":
@@ -152,7 +152,7 @@ class Reader:
         node = self._grammar.answer(tokens, is_certain)
         return composer.answer(node) if node and not node.first("conj") else None
 
-    def _with_answer(self, question: Sentence, given: str, composer: Composer) -> Sentence:
+    def _with_answer(self, question: StorySentence, given: str, composer: Composer) -> StorySentence:
         answer = self._answer(question, tokens_of(given), composer, True)
         if not answer and question.meaning:
             asks = question.meaning.asks

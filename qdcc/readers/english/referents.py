@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from qdcc.readers.english.lexicon import Lexicon
+from qdcc.readers.english.lexicon import WordLists
 
 _REMEMBERED = 40  # the mentions that a pronoun can reach back over
 _AGENT_ENDINGS = ("er", "or", "ant", "ent", "ess")
@@ -53,7 +53,7 @@ class _Mention(NamedTuple):
 
 
 class Referents:
-    def __init__(self, lexicon: Lexicon) -> None:
+    def __init__(self, lexicon: WordLists) -> None:
         self._lexicon = lexicon
         self.entities: dict[str, Entity] = {}
         """By wire, in order of first mention."""

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from qdcc.readers.english import messages
 from qdcc.readers.english.grammar import GAP
-from qdcc.readers.english.lexicon import Lexicon
+from qdcc.readers.english.lexicon import WordLists
 from qdcc.readers.english.parser import GrammarParser, Parse
 from qdcc.readers.english.tokens import Token
 from qdcc.readers.english.tree import Node, Unreadable
@@ -61,7 +61,7 @@ _TAGS = {
 
 
 class SpacyParser:
-    def __init__(self, lexicon: Lexicon) -> None:
+    def __init__(self, lexicon: WordLists) -> None:
         self._lexicon, self._grammar, self._model = lexicon, GrammarParser(lexicon), _model()
 
     def parse(self, tokens: Sequence[Token]) -> Parse:
@@ -98,7 +98,7 @@ def _model() -> Any:
 
 
 class _Converter:
-    def __init__(self, tokens: Sequence[Token], lexicon: Lexicon) -> None:
+    def __init__(self, tokens: Sequence[Token], lexicon: WordLists) -> None:
         self._tokens, self._lexicon = tokens, lexicon
 
     def node(self, word: Any, relation: str, kind: Kind, is_relative: bool = False) -> Node:

@@ -1,10 +1,9 @@
-"""The statements of a text circuit, before they are written as source."""
-
-from __future__ import annotations
+"""Putting statements together. Here a frame always lists its wires, even where source need not."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
+from qdcc.language.printer import Block, Call
 from qdcc.readers.english.tree import Unreadable
 from qdcc.support import limits
 
@@ -29,17 +28,6 @@ _LINKS = (
 )
 
 
-class Statement(NamedTuple):
-    """A box, or with holes a frame."""
-
-    name: str
-    wires: tuple[str, ...]
-    holes: tuple[Block, ...] = ()
-
-
-Block = tuple[Statement, ...]
-
-
 class Group(NamedTuple):
     """The wires that a noun phrase stands for."""
 
@@ -48,13 +36,13 @@ class Group(NamedTuple):
 
 
 def box(name: str, *wires: str) -> Block:
-    return (Statement(name, wires),)
+    return (Call(name, wires),)
 
 
 def frame(name: str, hole: Block, before: Iterable[str] = (), after: Iterable[str] = ()) -> Block:
     """A frame on the wires of its hole, and on any others."""
     wires = tuple(dict.fromkeys([*before, *wires_of(hole), *after]))
-    return (Statement(f"{name}_alone" if name in _LINKS else name, wires, (hole,)),)
+    return (Call(f"{name}_alone" if name in _LINKS else name, wires, (hole,)),)
 
 
 def link(name: str, first: Block, second: Block) -> Block:
@@ -62,14 +50,14 @@ def link(name: str, first: Block, second: Block) -> Block:
     if name == "and":
         return first + second
     name = name if name in _LINKS else f"{name}_clause"
-    return (Statement(name, wires_of(first + second), (first, second)),)
+    return (Call(name, wires_of(first + second), (first, second)),)
 
 
 def wires_of(block: Block) -> tuple[str, ...]:
     return tuple(dict.fromkeys(wire for statement in block for wire in statement.wires))
 
 
-def walk(block: Block) -> Iterator[Statement]:
+def walk(block: Block) -> Iterator[Call]:
     for statement in block:
         yield statement
         for hole in statement.holes:
@@ -114,8 +102,8 @@ def about(subject: Group, block: Block) -> Block:
 
 def renamed(block: Block, names: Mapping[str, str]) -> Block:
     return tuple(
-        Statement(name, tuple([names.get(wire, wire) for wire in wires]), tuple([renamed(h, names) for h in holes]))
-        for name, wires, holes in block
+        Call(name, tuple([names.get(wire, wire) for wire in wires]), tuple([renamed(h, names) for h in holes]))
+        for name, wires, holes, _ in block
     )
 
 
@@ -125,8 +113,8 @@ def finished(block: Block) -> Block:
     for statement in block:
         wires = tuple(dict.fromkeys(statement.wires))
         if statement.holes:
-            statement = Statement(statement.name, wires, tuple(map(finished, statement.holes)))
+            statement = Call(statement.name, wires, tuple(map(finished, statement.holes)))
         elif len(wires) < len(statement.wires):
-            statement = Statement("self", wires, ((statement,),))
+            statement = Call("self", wires, ((statement,),))
         done.append(statement)
     return tuple(done)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from qdcc.readers.english.dictionary import Sense
-from qdcc.readers.english.lexicon import COMPLEMENTS, NAMES, Lexicon
+from qdcc.readers.english.lexicon import COMPLEMENTS, NAMES, WordLists
 
 _SELDOM = 1.5
 GUESS = 3.0
@@ -61,7 +61,7 @@ class Tags(NamedTuple):
     is_guess: bool
 
 
-def tags_of(word: str, is_first: bool, lexicon: Lexicon) -> Tags:
+def tags_of(word: str, is_first: bool, lexicon: WordLists) -> Tags:
     """`is_first` says that a capital may be due only to the word's place."""
     small = word.lower()
     classes = lexicon.classes(small)
@@ -133,7 +133,7 @@ def _function_tags(word: str, classes: set[str]) -> Iterator[tuple[str, float, s
         yield from ((f"semi_modal({form})", 0, "used_to") for form in ("sg", "pl"))
 
 
-def _open_tags(word: str, sense: Sense, lexicon: Lexicon) -> Iterator[tuple[str, float]]:
+def _open_tags(word: str, sense: Sense, lexicon: WordLists) -> Iterator[tuple[str, float]]:
     classes = lexicon.classes(sense.lemma)
     if sense.word_class == "noun":
         # The table gives most nouns a plural without an ending, for their use as mass nouns.
@@ -157,7 +157,7 @@ def _open_tags(word: str, sense: Sense, lexicon: Lexicon) -> Iterator[tuple[str,
         yield sense.word_class, 0
 
 
-def _rarity(word: str, sense: Sense, senses: list[Sense], lexicon: Lexicon) -> float:
+def _rarity(word: str, sense: Sense, senses: list[Sense], lexicon: WordLists) -> float:
     """The dictionary has no frequencies, so this is a rule of thumb."""
     if sense.word_class in lexicon.open_classes(sense.lemma):
         is_participle = sense.word_class == "verb" and word != sense.lemma
@@ -177,7 +177,7 @@ def _rarity(word: str, sense: Sense, senses: list[Sense], lexicon: Lexicon) -> f
     return 0.7 if sense.word_class == "noun" and "adjective" in classes else 0
 
 
-def _guesses(word: str, lexicon: Lexicon) -> list[Sense]:
+def _guesses(word: str, lexicon: WordLists) -> list[Sense]:
     """A compound with a hyphen is like its last word, or an adjective. Other words go by their endings."""
     front, hyphen, last = word.rpartition("-")
     if hyphen and (senses := lexicon.senses(last)):

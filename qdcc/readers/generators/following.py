@@ -4,6 +4,8 @@ import random
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from qdcc.language import printer
+from qdcc.language.printer import Call
 from qdcc.support import limits
 from qdcc.support.diagnostics import UsageError
 from qdcc.support.keywords import checks_keywords
@@ -15,22 +17,23 @@ _LONGEST_EVENT = 3  # statements, once `opposes` is written out
 
 class _World(NamedTuple):
     headings: tuple[str, ...]
-    """Clockwise."""
+    """The ways to walk, in clockwise order."""
     turns: dict[str, int]
     """How many headings each verb moves on by."""
-    declarations: tuple[str, ...]
+    declarations: str
+    """The source that declares those verbs."""
 
 
+_WHO, _WHO_WHOM = ("who",), ("who", "whom")
+_TURNS_LEFT = Call("turns_left", _WHO)
 _WORLDS = {
-    2: _World(("north", "south"), {"turns_around": 1}, ("box turns_around(who)",)),
+    2: _World(("north", "south"), {"turns_around": 1}, printer.declaration(printer.box("turns_around", _WHO))),
     4: _World(
         ("north", "east", "south", "west"),
         {"turns_right": 1, "turns_around": 2, "turns_left": 3},
-        (
-            "box turns_left(who)",
-            "text turns_right(who) { turns_left'(who) }",
-            "text turns_around(who) { turns_left(who) turns_left(who) }",
-        ),
+        printer.declaration(printer.box("turns_left", _WHO))
+        + printer.text("turns_right", [_TURNS_LEFT.inverse()], _WHO)
+        + printer.text("turns_around", [(_TURNS_LEFT, _TURNS_LEFT)], _WHO),
     ),
 }
 
@@ -47,26 +50,30 @@ def following(stories: int = 1000, *, directions: int = 2, actors: Sequence[int]
         raise UsageError(f"so many stories and actors could pass the limit of {limits.PROGRAM_STATEMENTS:,} statements")
     world, draw = _WORLDS[directions], random.Random(f"following {seed}")
     names = [f"actor{number + 1}" for number in range(most)]
-    labels = [("yes", "no")[index % 2] for index in range(stories)]
+    labels = ["no" if index % 2 else "yes" for index in range(stories)]
     draw.shuffle(labels)
-    lines = [
-        f"# Following stories with {directions} directions, from seed {seed}.",
-        "model { ansatz = sim4(layers = 3), qubits = 1 }",
-        "",
-        "noun person",
-        f"noun {', '.join(names)} = person",
-        f"box {', '.join(f'walks_{heading}(who)' for heading in world.headings)}",
-        "box follows(who, whom) { ancillas = 1 }",
-        "box same_way(one, other), other_way(one, other)",
-        *world.declarations,
-        "text opposes(who, whom) { follows(who, whom) turns_around(who) }",
-    ]
+    title = printer.comment(f"Following stories with {directions} directions, from seed {seed}.")
+    parts = [title + printer.model({"ansatz": "sim4(layers = 3)", "qubits": 1}), _vocabulary(world, names)]
     for index, label in enumerate(labels):
         sentences, pair = _story_with(label == "yes", world, names[: draw.choice(actors)], draw)
-        lines += [f"\ntext story{index} {{", *(f"  {sentence}" for sentence in sentences), "}"]
-        lines += [f"question q{index} about story{index} expects {label} {{"]
-        lines += [f"  yes {{ same_way({pair}) }}", f"  no {{ other_way({pair}) }}", "}"]
-    return "\n".join([*lines, ""])
+        answers = {"yes": (Call("same_way", pair),), "no": (Call("other_way", pair),)}
+        story = f"story{index}"
+        parts.append(printer.text(story, sentences) + printer.question(f"q{index}", story, answers, label))
+    return printer.paragraphs(parts)
+
+
+def _vocabulary(world: _World, actors: Sequence[str]) -> str:
+    compared = ("one", "other")
+    declarations = [
+        printer.declaration(printer.noun("person")),
+        printer.declaration(*(printer.noun(actor, state="person") for actor in actors)),
+        printer.declaration(*(printer.box(f"walks_{heading}", _WHO) for heading in world.headings)),
+        printer.declaration(printer.box("follows", _WHO_WHOM, {"ancillas": 1})),
+        printer.declaration(printer.box("same_way", compared), printer.box("other_way", compared)),
+        world.declarations,
+        printer.text("opposes", [(Call("follows", _WHO_WHOM), Call("turns_around", _WHO))], _WHO_WHOM),
+    ]
+    return "".join(declarations)
 
 
 def _largest_cast(actors: Sequence[int]) -> int:
@@ -76,29 +83,31 @@ def _largest_cast(actors: Sequence[int]) -> int:
     return max(actors)
 
 
-def _story_with(same: bool, world: _World, cast: Sequence[str], draw: random.Random) -> tuple[list[str], str]:
+def _story_with(
+    same: bool, world: _World, cast: Sequence[str], draw: random.Random
+) -> tuple[list[Call], tuple[str, str]]:
     """A story and a pair to ask about, by rejection sampling."""
     while True:
         sentences, heading = _story(world, cast, draw)
         one, other = draw.sample(cast, 2)
         if (heading[one] == heading[other]) == same:
-            return sentences, f"{one}, {other}"
+            return sentences, (one, other)
 
 
-def _story(world: _World, cast: Sequence[str], draw: random.Random) -> tuple[list[str], dict[str, int]]:
+def _story(world: _World, cast: Sequence[str], draw: random.Random) -> tuple[list[Call], dict[str, int]]:
     """The sentences, and each actor's last heading."""
     directions = len(world.headings)
     heading = {actor: draw.randrange(directions) for actor in cast}
-    sentences = [f"walks_{world.headings[heading[actor]]}({actor})" for actor in cast]
+    sentences = [Call(f"walks_{world.headings[heading[actor]]}", (actor,)) for actor in cast]
     turning = draw.uniform(0, _MOST_TURNING)
     for _ in range(draw.randint(len(cast), _MOST_EVENTS * len(cast))):
         who, whom = draw.sample(cast, 2)
         if draw.random() < turning:
             verb = draw.choice(list(world.turns))
-            sentences.append(f"{verb}({who})")
+            sentences.append(Call(verb, (who,)))
             heading[who] = (heading[who] + world.turns[verb]) % directions
         else:
             verb, turn = draw.choice((("follows", 0), ("opposes", directions // 2)))
-            sentences.append(f"{verb}({who}, {whom})")
+            sentences.append(Call(verb, (who, whom)))
             heading[who] = (heading[whom] + turn) % directions
     return sentences, heading

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import cycle, islice
 from typing import NamedTuple
 
+from qdcc.language import printer
 from qdcc.readers.lambeq import messages
 from qdcc.readers.lambeq.diagrams import StringDiagram, Ty, Word
 from qdcc.support import limits
@@ -26,9 +27,9 @@ class Ansatz(NamedTuple):
     circuit: str
     layers: int
     qubits: Counts
-    """By atom."""
+    """The qubits of each atom."""
     ancillas: Counts
-    """By word."""
+    """The ancillas of each word."""
     single_qubit_params: int
     discard: bool
 
@@ -42,9 +43,10 @@ class Ansatz(NamedTuple):
     def check(self, diagram: StringDiagram) -> None:
         """Raise for a box that this ansatz gives no meaning."""
         for _, box in diagram.layers:
-            if box.kind == "spider" and self.size((legs := box.dom + box.cod)[:1]) > 1:
+            wires = box.dom + box.cod
+            if box.kind == "spider" and self.size(wires[:1]) > 1:
                 if (len(box.dom), len(box.cod)) != (1, 1):
-                    raise messages.WIDE_SPIDER.error(place=diagram.place, atom=legs[0].atom)
+                    raise messages.WIDE_SPIDER.error(place=diagram.place, atom=wires[0].atom)
             elif self.width(box.word) > limits.WORD_QUBITS:
                 raise messages.TOO_WIDE.error(place=diagram.place, name=box.word.name, limit=limits.WORD_QUBITS)
 
@@ -57,16 +59,12 @@ class Ansatz(NamedTuple):
                 if name not in known and count != counts.usual:
                     yield messages.UNUSED_NAME.at(None, hint=did_you_mean(name, known), option=option, name=name)
 
-    def model(self, qubits: str) -> list[str]:
-        """Lines of source that set this ansatz."""
-        call = f"{self.circuit}(layers = {self.layers})"
-        if self.single_qubit_params == 3:
-            return [f"model {{ ansatz = {call}, qubits = {qubits} }}"]
+    def model(self, qubits: int | Mapping[str, int]) -> str:
+        """The source that sets this ansatz."""
+        if self.single_qubit_params == 3:  # as in the standard ansatzes
+            return printer.model({"ansatz": printer.invocation(self.circuit, layers=self.layers), "qubits": qubits})
         axes = cycle(("rz", "ry") if self.circuit == "strongly_entangling" else ("rx", "rz"))
-        turns = "; ".join(f"{gate}(?, q[0])" for gate in islice(axes, self.single_qubit_params))
-        return [
-            f"model {{ ansatz = lambeq, qubits = {qubits} }}",
-            "circuit lambeq(q) {",
-            f"if len(q) == 1 {{ {turns} }} else {{ {call.replace('(', '(q, ')} }}",
-            "}",
-        ]
+        turns = "; ".join(printer.invocation(axis, "?", "q[0]") for axis in islice(axes, self.single_qubit_params))
+        wider = printer.invocation(self.circuit, "q", layers=self.layers)
+        circuit = printer.braced("circuit lambeq(q)", [f"if len(q) == 1 {{ {turns} }} else {{ {wider} }}"])
+        return printer.model({"ansatz": "lambeq", "qubits": qubits}) + circuit

@@ -1,4 +1,4 @@
-"""Any diagram as unitary statements on named wires, gate for gate the circuit that lambeq makes of it.
+"""Any diagram as unitaries on numbered wires, gate for gate the circuit that lambeq makes of it.
 
 A post-selected wire is only set aside, to be tested at the end. Nothing touches it meanwhile, so the outcomes are kept.
 """
@@ -7,11 +7,12 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Collection, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from qdcc.readers.lambeq import messages
 from qdcc.readers.lambeq.ansatz import Ansatz
-from qdcc.readers.lambeq.diagrams import Box, StringDiagram, Ty, Word
+from qdcc.readers.lambeq.diagrams import LambeqBox, StringDiagram, Ty, Word
 
 
 class Wire(NamedTuple):
@@ -21,29 +22,32 @@ class Wire(NamedTuple):
     """Which of the diagram's wires with that state it is."""
 
 
-class Statement(NamedTuple):
+class Unitary(NamedTuple):
+    """A step of the circuit. It becomes a statement once its word and its wires have been given names."""
+
     callee: Word | str
     """A word, a fixed box's name, or, with holes, a frame's."""
     wires: tuple[Wire, ...]
     inverse: bool = False
-    holes: tuple[tuple[Statement, ...], ...] = ()
+    holes: tuple[tuple[Unitary, ...], ...] = ()
 
 
-class Circuit:
+class DiagramCircuit:
     """`grain` is the qubits of a wire, and `nouns` the words that are a wire's starting state."""
 
     def __init__(self, diagram: StringDiagram, ansatz: Ansatz, grain: int, nouns: Collection[Word]) -> None:
         self._place, self._ansatz, self._grain, self._nouns = diagram.place, ansatz, grain, nouns
         self.counts: Counter[Word | None] = Counter()
-        self.statements: list[Statement] = []
+        self.unitaries: list[Unitary] = []
         self.tested: list[Wire] = []
         self.factor = 1.0
         """What lambeq's unnormalised cups, caps and spiders multiply each probability by."""
-        legs: list[list[Wire]] = []
+        bundles: list[list[Wire]] = []  # the wires that carry each of the diagram's own
         for offset, box in diagram.layers:
-            wires = self._box(box, [wire for leg in legs[offset : offset + len(box.dom)] for wire in leg])
-            legs[offset : offset + len(box.dom)] = [[wires.pop(0) for _ in range(self._count((t,)))] for t in box.cod]
-        self.outputs = [wire for leg in legs for wire in leg]
+            taken = slice(offset, offset + len(box.dom))
+            outputs = iter(self._box(box, [wire for bundle in bundles[taken] for wire in bundle]))
+            bundles[taken] = [list(islice(outputs, self._count((type,)))) for type in box.cod]
+        self.outputs = [wire for bundle in bundles for wire in bundle]
 
     def new_wire(self, state: Word | None = None) -> Wire:
         self.counts[state] += 1
@@ -52,10 +56,11 @@ class Circuit:
     def _count(self, wires: Ty) -> int:
         return self._ansatz.size(wires) // self._grain
 
-    def _say(self, callee: Word | str, *wires: Wire, inverse: bool = False) -> None:
-        self.statements += [Statement(callee, wires, inverse)] if wires else []
+    def _apply(self, callee: Word | str, *wires: Wire, inverse: bool = False) -> None:
+        if wires:
+            self.unitaries.append(Unitary(callee, wires, inverse))
 
-    def _box(self, box: Box, inputs: list[Wire]) -> list[Wire]:
+    def _box(self, box: LambeqBox, inputs: list[Wire]) -> list[Wire]:
         half = self._count((box.dom or box.cod)[:1])
         match box.kind:
             case "swap":
@@ -84,9 +89,10 @@ class Circuit:
         # Ancillas that are discarded are a setting of the box, and need no wires.
         width = max(dom, cod) if ansatz.discard else ansatz.width(word) // self._grain
         wires = inputs + [self.new_wire() for _ in range(width - len(inputs))]
-        self._say(word, *wires, inverse=inverse)
+        self._apply(word, *wires, inverse=inverse)
         kept = dom if inverse else cod
-        self.tested += wires[kept:] if inverse or not ansatz.discard else []
+        if inverse or not ansatz.discard:
+            self.tested += wires[kept:]
         return wires[:kept]
 
     def _caps(self, count: int) -> list[Wire]:
@@ -100,19 +106,20 @@ class Circuit:
 
     def _pair(self, wires: Sequence[Wire], inverse: bool) -> None:
         for index in range(len(wires) // 2):
-            self._say("_bell", wires[index], wires[~index], inverse=inverse)
+            self._apply("_bell", wires[index], wires[-1 - index], inverse=inverse)
             self.factor *= 2.0**self._grain
 
     def _spider(self, inputs: Sequence[Wire], outputs: int) -> list[Wire]:
         first = inputs[0] if inputs else self.new_wire()
         if not inputs:
-            self._say("_plus", first)
+            self._apply("_plus", first)
+            self.factor *= 2
         copies = [self.new_wire() for _ in range(outputs - 1)]
         for other in (*inputs[1:], *copies):
-            self._say("_copy", first, other)
+            self._apply("_copy", first, other)
         self.tested += inputs[1:]
         if not outputs:
-            self._say("_plus", first)
+            self._apply("_plus", first)
             self.tested.append(first)
-        self.factor *= 2 ** ((not inputs) + (not outputs))
+            self.factor *= 2
         return [first, *copies] if outputs else []

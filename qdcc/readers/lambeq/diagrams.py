@@ -5,6 +5,9 @@ from typing import Literal, NamedTuple
 from qdcc.language.sllm.formulas import SimpleType
 
 Ty = tuple[SimpleType, ...]
+BoxKind = Literal["word", "cup", "cap", "swap", "spider"]
+
+_DAGGERED_KINDS: dict[BoxKind, BoxKind] = {"cup": "cap", "cap": "cup"}
 
 
 class Word(NamedTuple):
@@ -21,8 +24,10 @@ class Word(NamedTuple):
         return f"{self.name}_{dom}_{cod}".translate({ord(char): f"\\{char}" for char in ":, "})
 
 
-class Box(NamedTuple):
-    kind: Literal["word", "cup", "cap", "swap", "spider"]
+class LambeqBox(NamedTuple):
+    """One generator of a diagram. In lambeq, cups, caps, swaps and spiders are boxes too."""
+
+    kind: BoxKind
     dom: Ty
     cod: Ty
     word: Word = Word("")
@@ -30,29 +35,30 @@ class Box(NamedTuple):
     is_conjugate: bool = False
     """Rotated an odd number of times, which also reverses its qubits. With a dagger, that is the transpose."""
 
-    def dagger(self) -> "Box":
-        kind = "cap" if self.kind == "cup" else "cup" if self.kind == "cap" else self.kind
+    def dagger(self) -> "LambeqBox":
+        kind = _DAGGERED_KINDS.get(self.kind, self.kind)
         return self._replace(kind=kind, dom=self.cod, cod=self.dom, is_dagger=not self.is_dagger)
 
 
 class Layer(NamedTuple):
     offset: int
     """The wires to the left of the box."""
-    box: Box
+    box: LambeqBox
 
 
 class StringDiagram(NamedTuple):
     name: str
     place: str
-    """As a message names it."""
+    """What a message calls the diagram."""
     layers: tuple[Layer, ...]
     cod: Ty
 
 
 def spelling(wire: SimpleType) -> str:
-    return wire.atom + ".l" * -wire.winding + ".r" * wire.winding
+    return wire.atom + (".r" if wire.winding > 0 else ".l") * abs(wire.winding)
 
 
 def rotated(wires: Ty, turns: int) -> Ty:
     """The right adjoint, taken so many times."""
-    return tuple(SimpleType(atom, winding + turns) for atom, winding in wires[:: -1 if turns % 2 else 1])
+    ordered = reversed(wires) if turns % 2 else wires
+    return tuple(SimpleType(atom, winding + turns) for atom, winding in ordered)

@@ -5,9 +5,9 @@ from typing import Any
 
 from qdcc.language.sllm.formulas import SimpleType
 from qdcc.readers.lambeq import messages
-from qdcc.readers.lambeq.diagrams import Box, StringDiagram, Ty, Word, rotated
+from qdcc.readers.lambeq.diagrams import LambeqBox, StringDiagram, Ty, Word, rotated
 from qdcc.readers.lambeq.holes import Hole
-from qdcc.readers.lambeq.sandwiches import Frame, Part, Sandwicher
+from qdcc.readers.lambeq.sandwiches import Frame, Sandwicher, Subdiagram
 from qdcc.support import limits
 from qdcc.support.diagnostics import QdccError
 
@@ -29,7 +29,7 @@ class _Reader:
     def fault(self, cause: str) -> QdccError:
         return messages.NOT_A_DIAGRAM.error(place=self._place, cause=cause)
 
-    def part(self, document: Any, depth: int) -> Part:
+    def part(self, document: Any, depth: int) -> Subdiagram:
         if depth > 2 * limits.NESTING:  # a frame and its hole's diagram are a level each
             raise messages.TOO_DEEP.error(place=self._place, limit=limits.NESTING)
         match document:
@@ -40,12 +40,14 @@ class _Reader:
                 return self._frame(word, tuple([self.part(hole, depth + 1) for hole in holes]))
             case {"entity": "Daggered", "box": inner} | {"entity": "DaggeredFrame", "frame": inner}:
                 plain = self.part(inner, depth + 1)
-                return Part(plain.cod, plain.dom, [(offset, box.dagger()) for offset, box in reversed(plain.layers)])
+                return Subdiagram(
+                    plain.cod, plain.dom, [(offset, box.dagger()) for offset, box in reversed(plain.layers)]
+                )
         box = self._box(document)
-        return Part(box.dom, box.cod, [(0, box)])
+        return Subdiagram(box.dom, box.cod, [(0, box)])
 
-    def _composed(self, dom: Ty, cod: Ty, documents: list[Any], depth: int) -> Part:
-        wires, layers = dom, list[tuple[int, Box | Frame]]()
+    def _composed(self, dom: Ty, cod: Ty, documents: list[Any], depth: int) -> Subdiagram:
+        wires, layers = dom, list[tuple[int, LambeqBox | Frame]]()
         for number, document in enumerate(documents, 1):
             if not (isinstance(document, dict) and {"left", "box", "right"} <= document.keys()):
                 raise self.fault(f"layer {number} needs `left`, `box` and `right`")
@@ -57,31 +59,33 @@ class _Reader:
             wires = left + inner.cod + right
         if wires != cod:
             raise self.fault("its last layer does not end in its `cod`")
-        return Part(dom, cod, layers)
+        return Subdiagram(dom, cod, layers)
 
-    def _frame(self, word: Word, holes: tuple[Part, ...]) -> Part:
+    def _frame(self, word: Word, holes: tuple[Subdiagram, ...]) -> Subdiagram:
         if not holes:
-            return Part(word.dom, word.cod, [(0, Box("word", word.dom, word.cod, word))])
+            return Subdiagram(word.dom, word.cod, [(0, LambeqBox("word", word.dom, word.cod, word))])
         if word.dom != word.cod or any(hole.dom != hole.cod for hole in holes):
             raise messages.UNEVEN_FRAME.error(place=self._place, name=word.name)
-        return Part(word.dom, word.cod, [(0, Frame(word, holes))])
+        return Subdiagram(word.dom, word.cod, [(0, Frame(word, holes))])
 
-    def _box(self, document: Any) -> Box:
+    def _box(self, document: Any) -> LambeqBox:
         match document:
             case {"entity": "Box" | "Word", "name": str(name), "cod": cod, "z": int(z)}:
                 dom, cod = self._type(document.get("dom", _EMPTY)), self._type(cod)
-                return Box("word", dom, cod, Word(name, rotated(dom, -z), rotated(cod, -z)), is_conjugate=bool(z % 2))
+                return LambeqBox(
+                    "word", dom, cod, Word(name, rotated(dom, -z), rotated(cod, -z)), is_conjugate=bool(z % 2)
+                )
             case {"entity": "Cup" | "Cap" | "Swap" as entity, "left": left, "right": right}:
                 pair = self._atom(left), self._atom(right)
                 if entity == "Swap":
-                    return Box("swap", pair, pair[::-1])
+                    return LambeqBox("swap", pair, pair[::-1])
                 if pair[0].atom != pair[1].atom or abs(pair[0].winding - pair[1].winding) != 1:
                     raise self.fault(f"a {entity} joins `{pair[0]}` and `{pair[1]}`, which are not adjoints")
-                return Box("cup", pair, ()) if entity == "Cup" else Box("cap", (), pair)
+                return LambeqBox("cup", pair, ()) if entity == "Cup" else LambeqBox("cap", (), pair)
             case {"entity": "Spider", "type": type, "n_legs_in": int(inputs), "n_legs_out": int(outputs)}:
                 if min(inputs, outputs) < 0 or inputs + outputs > limits.WORD_QUBITS:
                     raise self.fault(f"a spider has {inputs} inputs and {outputs} outputs")
-                return Box("spider", (self._atom(type),) * inputs, (self._atom(type),) * outputs)
+                return LambeqBox("spider", (self._atom(type),) * inputs, (self._atom(type),) * outputs)
             case {"entity": str(entity)}:
                 raise self.fault(
                     f"its `{entity}` has a missing or wrong field, or is of a kind that qdcc does not read"

@@ -11,7 +11,7 @@ from qdcc.support.diagnostics import counted
 
 
 def expected_outcomes(labels: Any, origin: str, diagrams: Sequence[StringDiagram], ansatz: Ansatz) -> dict[str, str]:
-    """By task. A label is an outcome's number, or one-hot, or None."""
+    """The outcome that each task expects. A label is an outcome's number, or is one-hot, or is None."""
     labels = _plain(labels)
     if not isinstance(labels, list) or len(labels) != len(diagrams):
         raise messages.BAD_LABELS.error(origin=origin, count=counted(len(diagrams), "label"))
@@ -25,7 +25,8 @@ def expected_outcomes(labels: Any, origin: str, diagrams: Sequence[StringDiagram
             flat = label
             for _ in range(qubits):  # lambeq's outputs have an axis for each qubit
                 flat = [each for row in flat for each in (row if isinstance(row, list) else [row])]
-            number = flat.index(1) if (flat.count(1), flat.count(0)) == (1, outcomes - 1) == (1, len(flat) - 1) else -1
+            is_one_hot = len(flat) == outcomes and flat.count(1) == 1 and flat.count(0) == outcomes - 1
+            number = flat.index(1) if is_one_hot else None
         if not isinstance(number, int | float) or number not in range(outcomes):
             fields = {"label": f"{label!r:.40}", "outcomes": counted(outcomes, "outcome")}
             raise messages.BAD_LABEL.error(None, place=diagram.place, hint="", **fields)
@@ -35,4 +36,6 @@ def expected_outcomes(labels: Any, origin: str, diagrams: Sequence[StringDiagram
 
 def _plain(value: Any) -> Any:
     """Arrays and tuples as lists."""
-    return value.tolist() if hasattr(value, "tolist") else list(value) if isinstance(value, tuple) else value
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    return list(value) if isinstance(value, tuple) else value

@@ -6,7 +6,7 @@ from unicodedata import normalize
 from qdcc.support.diagnostics import printable
 
 
-class Names:
+class NameSpace:
     """One name space. Different things never share a name."""
 
     def __init__(self, reserved: Iterable[str] = ()) -> None:

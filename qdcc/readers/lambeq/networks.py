@@ -4,13 +4,14 @@ The tensor is preserved. A transposed word, as `RemoveCupsRewriter` leaves it, i
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import count, takewhile
+from itertools import count
 from typing import NamedTuple
 
 from qdcc.language.sllm.readings import Leg
-from qdcc.readers.lambeq.diagrams import Box, StringDiagram, Ty, Word, rotated
+from qdcc.readers.lambeq.diagrams import LambeqBox, StringDiagram, Ty, Word, rotated
 
-OUTPUT = (~0, 0)
+_OUTSIDE = -1  # the node that the output leads to. The ends of caps are nodes from -2 down.
+OUTPUT = (_OUTSIDE, 0)
 
 
 class NoDiscourse(Exception):
@@ -19,21 +20,21 @@ class NoDiscourse(Exception):
 
 class Node(NamedTuple):
     word: Word | None
-    """None for a spider."""
+    """A spider has no word."""
     wires: Ty
 
 
 class Network(NamedTuple):
     nodes: Sequence[Node]
     links: Mapping[Leg, Leg]
-    """Both ways round."""
+    """Each link is here twice, once from each end."""
 
     def neighbours(self, node: int) -> list[int]:
-        """Leg by leg. The output is a negative one."""
+        """The node at the other end of each leg. The output leads to a negative one."""
         return [self.links[node, leg][0] for leg in range(len(self.nodes[node].wires))]
 
     def reordered(self, order: Sequence[int]) -> "Network":
-        place = {~0: ~0} | {node: index for index, node in enumerate(order)}
+        place = {_OUTSIDE: _OUTSIDE} | {node: index for index, node in enumerate(order)}
         links = {(place[a], i): (place[b], j) for (a, i), (b, j) in self.links.items()}
         return Network([self.nodes[node] for node in order], links)
 
@@ -71,7 +72,7 @@ def network_of(diagram: StringDiagram) -> Network:
     return Network(nodes, links)
 
 
-def _node(box: Box) -> Node:
+def _node(box: LambeqBox) -> Node:
     if box.kind == "spider":
         return Node(None, rotated(box.dom, 1) + box.cod)
     if box.word.dom or box.is_dagger != box.is_conjugate:
@@ -82,8 +83,8 @@ def _node(box: Box) -> Node:
 def word_order(network: Network) -> list[int]:
     """From the word with the output, each word's neighbours go to the side that their adjoints say, nearest first."""
     order: list[int] = []
-    seen = {~0}
-    pending: list[tuple[int, int | None]] = [(network.links[OUTPUT][0], ~0)]
+    seen = {_OUTSIDE}
+    pending: list[tuple[int, int | None]] = [(network.links[OUTPUT][0], _OUTSIDE)]
     while pending:
         node, parent = pending.pop()
         if parent is None:
@@ -91,21 +92,26 @@ def word_order(network: Network) -> list[int]:
         elif node not in seen:
             seen.add(node)
             left, right = list(_side(network, node, parent, -1)), list(_side(network, node, parent, 1))
-            pending += [*((other, node) for other in right[::-1]), (node, None), *((other, node) for other in left)]
+            pending += [(other, node) for other in reversed(right)]
+            pending.append((node, None))  # with no parent, it is placed when it comes up again
+            pending += [(other, node) for other in left]
     return order
 
 
 def _side(network: Network, node: int, parent: int, direction: int) -> Iterator[int]:
     """Neighbours beyond the parent belong to a cycle, and are placed from its other side."""
     wires = network.nodes[node].wires
-    linked = [(wire, network.links[node, leg]) for leg, wire in enumerate(wires)][::-direction]
-    others = (n for wire, (n, leg) in linked if n >= 0 and network.nodes[n].wires[leg][1] == wire.winding + direction)
-    return takewhile(lambda other: other != parent, others)
+    for leg in range(len(wires)) if direction < 0 else reversed(range(len(wires))):
+        other, other_leg = network.links[node, leg]
+        if other >= 0 and network.nodes[other].wires[other_leg].winding == wires[leg].winding + direction:
+            if other == parent:
+                return
+            yield other
 
 
 def phrases_of(network: Network) -> list[range]:
     """The runs of words that hang from one word, and have no other link to the rest."""
-    parents = {network.links[OUTPUT][0]: ~0}
+    parents = {network.links[OUTPUT][0]: _OUTSIDE}
     order = list(parents)
     for node in order:
         children = dict.fromkeys((n for n in network.neighbours(node) if n >= 0 and n not in parents), node)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from qdcc.readers.lambeq import messages
-from qdcc.readers.lambeq.diagrams import Box, Layer, Ty, Word
+from qdcc.readers.lambeq.diagrams import LambeqBox, Layer, Ty, Word
 from qdcc.readers.lambeq.holes import Hole, Wiring, named_wirings, numbered, outermost_wirings, shared_out
 
 
@@ -14,19 +14,19 @@ class Frame(NamedTuple):
     """A frame with at least one hole. It and its holes all give back the wires that they take."""
 
     word: Word
-    holes: tuple[Part, ...]
+    holes: tuple[Subdiagram, ...]
     is_dagger: bool = False
 
     def dagger(self) -> Frame:
         return self._replace(is_dagger=not self.is_dagger)
 
 
-class Part(NamedTuple):
+class Subdiagram(NamedTuple):
     """A diagram that may still have frames."""
 
     dom: Ty
     cod: Ty
-    layers: Sequence[tuple[int, Box | Frame]]
+    layers: Sequence[tuple[int, LambeqBox | Frame]]
 
     @property
     def first_word(self) -> str:
@@ -38,7 +38,7 @@ class Sandwicher(NamedTuple):
     given: Sequence[Hole]
     """The user's choices, for holes that several wirings fit."""
 
-    def layers(self, part: Part, inputs: Sequence[str]) -> Iterator[Layer]:
+    def layers(self, part: Subdiagram, inputs: Sequence[str]) -> Iterator[Layer]:
         """`inputs` names the noun on each of the part's input wires."""
         nouns = list(inputs)
         for offset, box in part.layers:
@@ -62,7 +62,7 @@ class Sandwicher(NamedTuple):
             yield from _daggered(gathering)
             yield _slice(word, "bottom" if number == len(holes) else str(number))
 
-    def _wiring(self, frame: Word, nouns: Sequence[str], hole: Part) -> Wiring:
+    def _wiring(self, frame: Word, nouns: Sequence[str], hole: Subdiagram) -> Wiring:
         word, names = hole.first_word, numbered(nouns)
         if not (wirings := outermost_wirings(frame.dom, hole.dom)):
             raise messages.MISFIT_HOLE.error(place=self.place, name=frame.name, word=word)
@@ -75,7 +75,7 @@ class Sandwicher(NamedTuple):
         return wirings[0]
 
 
-def _nouns_after(box: Box, nouns: list[str]) -> list[str]:
+def _nouns_after(box: LambeqBox, nouns: list[str]) -> list[str]:
     if box.kind == "swap":
         return nouns[::-1]
     if len(box.cod) == len(nouns):
@@ -84,7 +84,7 @@ def _nouns_after(box: Box, nouns: list[str]) -> list[str]:
 
 
 def _slice(frame: Word, tag: str) -> Layer:
-    return Layer(0, Box("word", frame.dom, frame.cod, frame._replace(name=f"{frame.name}$_{{{tag}}}$")))
+    return Layer(0, LambeqBox("word", frame.dom, frame.cod, frame._replace(name=f"{frame.name}$_{{{tag}}}$")))
 
 
 def _gathering(wires: Ty, wiring: Wiring, start: int) -> Iterator[Layer]:
@@ -94,7 +94,7 @@ def _gathering(wires: Ty, wiring: Wiring, start: int) -> Iterator[Layer]:
         for place in reversed(range(goal, order.index(wanted))):
             pair = wires[order[place]], wires[order[place + 1]]
             order[place], order[place + 1] = order[place + 1], order[place]
-            yield Layer(place, Box("swap", pair, pair[::-1]))
+            yield Layer(place, LambeqBox("swap", pair, pair[::-1]))
 
 
 def _daggered(layers: Sequence[Layer]) -> list[Layer]:

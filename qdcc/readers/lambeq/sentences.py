@@ -14,7 +14,7 @@ from qdcc.support import limits
 _MOST_READINGS = 64
 
 
-class Sentence(NamedTuple):
+class TypedSentence(NamedTuple):
     nodes: Sequence[Node]
     types: Sequence[Formula]
     phrases: Sequence[range]
@@ -33,7 +33,7 @@ class Sentence(NamedTuple):
         return [] if isinstance(found, Failure) else found
 
 
-def sentence_of(diagram: StringDiagram, ansatz: Ansatz) -> Sentence:
+def sentence_of(diagram: StringDiagram, ansatz: Ansatz) -> TypedSentence:
     """Raises `NoDiscourse`."""
     if len(diagram.cod) != 1 or diagram.cod[0].winding or not 0 < ansatz.size(diagram.cod) <= limits.OUTCOME_QUBITS:
         raise NoDiscourse(f"its output is not one atom of 1 to {limits.OUTCOME_QUBITS} qubits")
@@ -52,13 +52,13 @@ def sentence_of(diagram: StringDiagram, ansatz: Ansatz) -> Sentence:
     raise NoDiscourse("no order of its words has its links as the only reading")
 
 
-def _proved(network: Network, goal: Atom) -> Sentence | None:
+def _proved(network: Network, goal: Atom) -> TypedSentence | None:
     options = [categories(node.wires) for node in network.nodes]
-    bracketed = Sentence(network.nodes, (), phrases_of(network), goal)
+    bracketed = TypedSentence(network.nodes, (), phrases_of(network), goal)
     for reading in bracketed.readings(options, _MOST_READINGS):
         if all(network.links[a] == b for a, b in reading.links):
             types = [own[choice] for own, choice in zip(options, reading.types, strict=True)]
-            for sentence in (Sentence(network.nodes, types, (), goal), bracketed._replace(types=types)):
+            for sentence in (TypedSentence(network.nodes, types, (), goal), bracketed._replace(types=types)):
                 if len(sentence.readings([[type] for type in types])) == 1:
                     return sentence
     return None

@@ -8,8 +8,8 @@ from qdcc.support.diagnostics import Diagnostic
 
 
 class Translation(NamedTuple):
-    lines: list[str]
-    """Source, which is yet to be formatted."""
+    source: str
+    """The program, whose long lines are yet to be wrapped."""
     origins: Mapping[str, Word]
     """For each key of the weights, the word whose symbols it takes."""
     factors: Mapping[str, float]

@@ -1,1 +1,1 @@
-"""Source from files of labelled texts and stories."""
+"""Data files with a text in each row, and programs with a task for each row."""

@@ -7,8 +7,8 @@ from io import StringIO
 from itertools import accumulate
 from typing import NamedTuple
 
+from qdcc.readers.options import Quoting
 from qdcc.readers.tables import messages
-from qdcc.readers.tables.options import Quoting
 from qdcc.support.diagnostics import Diagnostic, Source, Span, counted
 
 

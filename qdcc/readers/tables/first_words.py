@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from qdcc.readers.english.lexicon import NAMES, standard_lexicon
 from qdcc.readers.english.tokens import TITLES
+from qdcc.readers.options import Columns
 from qdcc.readers.tables import messages
 from qdcc.readers.tables.markup import without_controls
-from qdcc.readers.tables.options import Columns
 from qdcc.readers.tables.records import is_header, label_and_text
 from qdcc.readers.tables.rows import NUMBER, topic_key
 from qdcc.readers.tables.words import IsWord

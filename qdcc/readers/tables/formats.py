@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
 
+from qdcc.readers.options import Format
 from qdcc.readers.tables import messages
 from qdcc.readers.tables.first_words import has_labels
-from qdcc.readers.tables.options import Format
 from qdcc.support.diagnostics import Source
 
 ENDINGS: dict[str, Format] = {".csv": "csv", ".tsv": "tsv", ".tab": "tsv", ".jsonl": "jsonl", ".ndjson": "jsonl"}

@@ -3,20 +3,22 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from qdcc.language.sllm.formulas import Atom, Formula, wires_of
-from qdcc.readers.tables import discourses, layout, messages
+from qdcc.language import printer
+from qdcc.language.sllm.formulas import Formula, wires_of
+from qdcc.readers.options import Columns, Compose, Format, Kind
+from qdcc.readers.tables import discourses, messages
 from qdcc.readers.tables.circuits import as_circuit
-from qdcc.readers.tables.left_out import closing_comment, closing_count, skipped, unread_comment
-from qdcc.readers.tables.lexicon import Lexicon
-from qdcc.readers.tables.options import Columns, Compose, Format, Kind
-from qdcc.readers.tables.parsing import Parser
+from qdcc.readers.tables.left_out import closing_comment, closing_count, skipped, titles_comment, unread_comment
+from qdcc.readers.tables.lexicon import TypedLexicon
+from qdcc.readers.tables.parsing import RowParser
 from qdcc.readers.tables.records import records
-from qdcc.readers.tables.rows import Row, row_of, topic_key, topics_of
+from qdcc.readers.tables.row_tasks import RowTask
+from qdcc.readers.tables.rows import Row, qubits_for, row_of, topic_key, topics_of
 from qdcc.readers.tables.words import IsWord
-from qdcc.support.diagnostics import Diagnostic, QdccError, Report, Source, Span, spelled
+from qdcc.support.diagnostics import Diagnostic, QdccError, Report, Source, Span
 
 
-class Request(NamedTuple):
+class LabelledRequest(NamedTuple):
     format: Format
     columns: Columns
     absolute: bool
@@ -25,87 +27,90 @@ class Request(NamedTuple):
     fix_referent: bool
     goal: Formula
     topics: Sequence[str]
-    model: dict[str, str]
+    model: printer.Settings
     use: str
     """The declaration that brings in the lexicon, if there is one."""
     skips_unread: bool
 
 
-def labelled_program(data: Source, lexicon: Lexicon, request: Request) -> tuple[str, list[Diagnostic]]:
+def labelled_program(data: Source, lexicon: TypedLexicon, request: LabelledRequest) -> tuple[str, list[Diagnostic]]:
     """The source and its warnings. Raises `QdccError` with every row that cannot be read."""
     report = Report()
-    rows, notes = _rows(data, request, lexicon.find if lexicon.words else None, report)
+    rows, titles = _rows(data, request, lexicon.find if lexicon.words else None, report)
     kind = request.kind or ("discourse" if request.fix_referent else None)
     if not kind and request.compose == "grammar" and any(row.referent for row in rows):
         kind = "resolve"
     topics = {} if kind == "resolve" else topics_of(rows, request.topics or lexicon.topics, report)
     writer = _Writer(lexicon, request, kind, topics)
-    tasks: list[layout.Task] = []
+    tasks: list[RowTask] = []
     bodies: list[str] = []
     for number, row in enumerate(rows, 1):
         try:
             tasks.append(writer.task(row, number))
-            bodies.append(layout.comment(row.original) + tasks[-1].source)
+            bodies.append(printer.comment(*row.original) + tasks[-1].source)
         except QdccError as error:
             report.add(*(map(skipped, error.diagnostics) if request.skips_unread else error.diagnostics))
             bodies.append(unread_comment(row.original))
     if any(diagnostic.is_error for diagnostic in report.sorted()):
         raise QdccError(report.sorted())
     if not tasks:
-        raise QdccError(
-            [*report.sorted(), (messages.NOTHING_READ if rows else messages.NO_ROWS).at(None, path=data.name)]
-        )
+        cause = messages.NOTHING_READ if rows else messages.NO_ROWS
+        raise QdccError([*report.sorted(), cause.at(None, path=data.name)])
 
     head = _model(request, lexicon, len(topics))
     if topics and request.compose != "circuit":
-        head += f"topics {', '.join(map(spelled, topics.values()))}\n"
+        head += printer.topics(topics.values())
     # Every row has its reading by now. The longest shows whether the model fits, and whether any row is past a limit.
     longest = max(tasks, key=lambda task: len(task.source.split()))
-    lexicon.try_with(head + layout.declarations(longest.needs) + longest.source)
-    vocabulary = layout.declarations(frozenset().union(*(task.needs for task in tasks)))
+    lexicon.try_with(head + printer.declarations(sorted(longest.needs)) + longest.source)
+    vocabulary = printer.declarations(sorted(frozenset().union(*(task.needs for task in tasks))))
     count = closing_count(row=(len(rows) - len(tasks), len(rows)))
-    parts = [layout.comment(notes), request.use + head, vocabulary, *bodies, closing_comment(count)]
-    return "\n".join(filter(None, parts)), [*report.sorted(), *count]
+    parts = [titles_comment(titles), request.use + head, vocabulary, *bodies, closing_comment(count)]
+    return printer.paragraphs(parts), [*report.sorted(), *count]
 
 
-def _rows(data: Source, request: Request, is_word: IsWord | None, report: Report) -> tuple[list[Row], list[str]]:
-    """Also a note of each line that is not data, so that none is lost."""
-    rows, notes = [], []
+def _rows(
+    data: Source, request: LabelledRequest, is_word: IsWord | None, report: Report
+) -> tuple[list[Row], list[Span]]:
+    """The rows of a file, and the places of its lines that are not data."""
+    rows, titles = [], []
     for record in records(data, request.format, request.columns, report):
         if isinstance(record, Span):
-            notes.append(f"Line {data.position(record.start)[0]} is not data: {data.text[record.start : record.end]}")
+            titles.append(record)
             continue
         try:
             rows.append(row_of(record, request.absolute, is_word))
         except QdccError as error:
             report.add(*error.diagnostics)
-    return rows, notes
+    return rows, titles
 
 
-def _model(request: Request, lexicon: Lexicon, topics: int) -> str:
+def _model(request: LabelledRequest, lexicon: TypedLexicon, topics: int) -> str:
     settings, wires = dict(request.model), wires_of(request.goal)
     if topics > 2 and not lexicon.sets_qubits:
-        qubits = (topics - 1).bit_length()
-        is_whole = request.compose == "circuit"
-        settings.setdefault("qubits", str(qubits) if is_whole else f"{{ {spelled(wires[0].atom)} = {qubits} }}")
-    return layout.model(settings)
+        # The wires of a text circuit are all alike, whereas a discourse need only widen its outcome.
+        qubits = qubits_for(topics)
+        settings.setdefault("qubits", qubits if request.compose == "circuit" else {wires[0].atom: qubits})
+    return printer.model(settings)
 
 
 class _Writer:
-    def __init__(self, lexicon: Lexicon, request: Request, kind: Kind | None, topics: dict[str, str]) -> None:
+    def __init__(
+        self, lexicon: TypedLexicon, request: LabelledRequest, kind: Kind | None, topics: dict[str, str]
+    ) -> None:
         self._lexicon, self._request, self._kind, self._topics = lexicon, request, kind, topics
-        self._parser = Parser(lexicon, request.goal)
+        self._parser = RowParser(lexicon, request.goal)
 
-    def task(self, row: Row, number: int) -> layout.Task:
+    def task(self, row: Row, number: int) -> RowTask:
         if not row.parts:
             raise messages.NO_WORDS.error(row.span)
         compose, goal, is_fixed = self._request.compose, self._request.goal, self._request.fix_referent
         label = self._topics.get(topic_key(row.label), row.label)
         kind = self._kind or ("bag" if len(row.parts) > 1 else "discourse")
-        heading = f"row{number}" + ("" if goal == Atom("s") else f" : {goal}") + " expects "
+        heading = discourses.Heading(kind, f"row{number}", goal, label)
         if compose in ("spiders", "sequence"):
             write = discourses.by_spiders if compose == "spiders" else discourses.in_sequence
-            return write(row, kind, heading + spelled(label), goal)
+            return write(row, heading)
         if kind != "resolve" and not is_fixed:
             parse = self._parser.nearest(row)
         elif row.referent:
@@ -116,4 +121,4 @@ class _Writer:
         if compose == "circuit":
             typed = self._parser.typed(row, parse, parse.reading)
             return as_circuit(row, number, label, self._topics.values(), parse, typed)
-        return discourses.by_grammar(row, kind, heading + spelled(parse.referent or label), parse, self._lexicon)
+        return discourses.by_grammar(row, heading._replace(expects=parse.referent or label), parse, self._lexicon)

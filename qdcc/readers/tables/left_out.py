@@ -1,10 +1,17 @@
-"""What `--skip-unread` leaves out of a program."""
+"""What a program leaves out of its file: lines that are not data, and whatever `--skip-unread` skips."""
 
 from collections.abc import Iterable
 from dataclasses import replace
 
-from qdcc.readers.tables import layout, messages
-from qdcc.support.diagnostics import Diagnostic, counted
+from qdcc.language import printer
+from qdcc.readers.tables import messages
+from qdcc.support.diagnostics import Diagnostic, Span, counted
+
+
+def titles_comment(titles: Iterable[Span]) -> str:
+    """A note of each line that is not data, so that none is lost."""
+    notes = (f"Line {source.position(start)[0]} is not data: {source.text[start:end]}" for source, start, end in titles)
+    return printer.comment(*notes)
 
 
 def skipped(fault: Diagnostic) -> Diagnostic:
@@ -13,7 +20,7 @@ def skipped(fault: Diagnostic) -> Diagnostic:
 
 
 def unread_comment(texts: Iterable[str]) -> str:
-    return layout.comment(["NOT READ: " + " ".join(" ".join(texts).split())])
+    return printer.comment("NOT READ: " + " ".join(" ".join(texts).split()))
 
 
 def closing_count(**counts: tuple[int, int]) -> list[Diagnostic]:
@@ -24,4 +31,4 @@ def closing_count(**counts: tuple[int, int]) -> list[Diagnostic]:
 
 def closing_comment(count: Iterable[Diagnostic]) -> str:
     """The program keeps the count too, for whoever did not see the warning."""
-    return layout.comment(f"Reading {warning.title}." for warning in count)
+    return printer.comment(*(f"Reading {warning.title}." for warning in count))

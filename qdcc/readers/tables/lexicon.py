@@ -1,9 +1,9 @@
 """A file of `word` declarations, and finding a text's words in it."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterator
 
-from qdcc.language.check.checked import TypedWord
+from qdcc.language import printer
 from qdcc.language.check.circuits import Circuits
 from qdcc.language.check.names import Names
 from qdcc.language.check.settings import Settings
@@ -11,10 +11,10 @@ from qdcc.language.check.typed_words import read_typed_words
 from qdcc.language.syntax import tree
 from qdcc.language.syntax.modules import read_program
 from qdcc.lower.program import load_program
-from qdcc.support.diagnostics import QdccError, Report, Source, spelled
+from qdcc.support.diagnostics import QdccError, Report, Source
 
 
-class Lexicon:
+class TypedLexicon:
     """A word named `_TAG` gives its types to every word that ends in that tag."""
 
     def __init__(self, source: Source) -> None:
@@ -25,9 +25,8 @@ class Lexicon:
         self.words = read_typed_words(declarations, self._settings, names)
         if any(diagnostic.is_error for diagnostic in report.sorted()):
             raise QdccError(report.sorted())
-        self.topics = next(
-            ([n.text for n in d.names] for d in declarations if isinstance(d, tree.TopicsDeclaration)), []
-        )
+        topics = [d for d in declarations if isinstance(d, tree.TopicsDeclaration)]
+        self.topics = [name.text for name in topics[0].names] if topics else []
         models = (d.settings.entries for d in declarations if isinstance(d, tree.ModelDeclaration))
         self.sets_qubits = any(entry.name.text == "qubits" for entries in models for entry in entries)
         # Sorted, so that of several spellings the one in small letters is kept.
@@ -42,19 +41,17 @@ class Lexicon:
             return stem.lower() + entry, entry
         return (name, name) if stem and (name := self._spelling(stem)) else None
 
-    def meanings(self, entry: str) -> Iterable[str]:
-        """What follows the colon in each of an entry's declarations."""
-        return map(self._meaning, self.words[entry])
+    def declared_like(self, name: str, entry: str) -> Iterator[printer.Declared]:
+        """The declarations that give a name every meaning of an entry."""
+        for word in self.words[entry]:
+            has_own_ansatz = word.ansatz is not self._settings.ansatz
+            settings = {"ansatz": word.ansatz.text} if word.ansatz and has_own_ansatz else None
+            yield printer.word(name, word.type, word.definition, settings)
 
     def try_with(self, text: str) -> None:
         """Raise any error that this source text has when it uses the lexicon."""
         folder, name = os.path.split(self._source.name)
-        load_program(Source(os.path.join(folder, "<output>"), text + (f'use "{name}"' if name else "")))
+        load_program(Source(os.path.join(folder, "<output>"), text + (printer.use(name) if name else "")))
 
     def _spelling(self, word: str) -> str | None:
         return word if word in self.words else self._folded.get(word.casefold())
-
-    def _meaning(self, word: TypedWord) -> str:
-        definition = f" = {spelled(word.definition)}" if word.definition else ""
-        own = word.ansatz if word.ansatz is not self._settings.ansatz else None
-        return f"{word.type}{definition}" + (f" {{ ansatz = {own.text} }}" if own else "")

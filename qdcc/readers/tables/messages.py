@@ -3,16 +3,6 @@
 from qdcc.support.diagnostics import Message
 
 NO_ROWS = Message("`{path}` has no rows of data")
-NO_SENTENCES = Message("`{path}` has no sentences", help="a folder's stories are the files that end in `.txt` or `.md`")
-NO_LABELS = Message(
-    "`{path}` has no column of labels, so its texts have no tasks",
-    help="choose one with `--label`, and if it answers a question, give that with `--question`",
-    severity="warning",
-)
-OTHER_MODEL = Message(
-    "`{path}` already has a model, which is not `{wanted}`",
-    help="change the model there, or give the same `--ansatz` and `--qubits` for each file",
-)
 NO_HEADER = Message(
     "`{path}` has no row that names a column of labels and a column of text",
     note="looked for {label}, and for {text}",
@@ -45,10 +35,6 @@ LABEL_LAST = Message(
 BABI_OR_LABELS = Message(
     "the numbers that start the lines of `{path}` may be labels, or may count the lines of stories",
     help="give `--format text` if they are labels, or else `--format babi`",
-)
-EMPTY_STORY = Message(
-    "this text states nothing, so a task about it would be a guess",
-    help="mend or delete it, or leave it out with `--skip-unread`",
 )
 NOTHING_READ = Message("nothing in `{path}` could be read")
 LEFT_OUT = Message("left out {counts}", note="each is a comment that starts with `NOT READ`", severity="warning")

@@ -11,13 +11,13 @@ from qdcc.language.check.typed_words import token_of
 from qdcc.language.sllm.formulas import Formula
 from qdcc.language.sllm.readings import Failure, Reading, SearchBudget, readings, with_nearest_antecedents
 from qdcc.readers.tables import messages
-from qdcc.readers.tables.lexicon import Lexicon
+from qdcc.readers.tables.lexicon import TypedLexicon
 from qdcc.readers.tables.rows import Row
 from qdcc.support import limits
 from qdcc.support.diagnostics import did_you_mean, listed
 
 
-class Parse(NamedTuple):
+class RowParse(NamedTuple):
     """Words are numbered through the whole row."""
 
     names: tuple[str, ...]
@@ -29,8 +29,8 @@ class Parse(NamedTuple):
     referent: str = ""
 
 
-class Parser:
-    def __init__(self, lexicon: Lexicon, goal: Formula) -> None:
+class RowParser:
+    def __init__(self, lexicon: TypedLexicon, goal: Formula) -> None:
         self._lexicon, self._goal = lexicon, goal
         # Most rows differ only in their words, so a search is kept under the numbers of their types.
         types = {name: token_of(words) for name, words in lexicon.words.items()}
@@ -40,12 +40,12 @@ class Parser:
         self._search = cache(self._search_afresh)
         self._hint = cache(lambda word: did_you_mean(word, lexicon.words))
 
-    def nearest(self, row: Row) -> Parse:
+    def nearest(self, row: Row) -> RowParse:
         """The one reading in which each pronoun takes the nearest antecedent that it can."""
         parse = self._first(row)
         return parse._replace(reading=self._only(row, parse, self._readings(row, parse, 2)))
 
-    def resolving(self, row: Row, *, is_fixed: bool) -> Parse:
+    def resolving(self, row: Row, *, is_fixed: bool) -> RowParse:
         """The row's pronoun is left open, or fixed to its referent. Any others take the nearest antecedent."""
         parse = self._first(row)
         taker = self._pronoun(row, parse)
@@ -65,23 +65,23 @@ class Parser:
         chosen = {name: self._only(row, parse, with_nearest_antecedents(found)) for name, found in candidates.items()}
         return parse._replace(reading=chosen[referent], referent=referent)
 
-    def typed(self, row: Row, parse: Parse, reading: Reading) -> tuple[tuple[TypedWord, ...], ...]:
+    def typed(self, row: Row, parse: RowParse, reading: Reading) -> tuple[tuple[TypedWord, ...], ...]:
         words = (self._lexicon.words[entry][type] for entry, type in zip(parse.entries, reading.types, strict=True))
         return tuple(tuple(islice(words, len(sentence))) for sentence in row.sentences)
 
-    def _first(self, row: Row) -> Parse:
+    def _first(self, row: Row) -> RowParse:
         words = [word for sentence in row.sentences for word in sentence]
         found = [self._lexicon.find(word) for word in words]
         if unknown := [word for word, entry in zip(words, found, strict=True) if not entry]:
             hint = self._hint(unknown[0])
             raise messages.UNKNOWN_WORD.error(row.span, word="`, `".join(dict.fromkeys(unknown)), hint=hint)
         names, entries = zip(*filter(None, found), strict=True)
-        parse = Parse(names, entries, {}, Reading((), (), (), ()))
+        parse = RowParse(names, entries, {}, Reading((), (), (), ()))
         moves = self._readings(row, parse, 1)[0].antecedents
         # A bracket names a word's first antecedent, and means the latest word of that spelling.
         return parse._replace(fixed={taker: _latest(parse, names[source], taker) for taker, source in moves[::-1]})
 
-    def _pronoun(self, row: Row, parse: Parse) -> int:
+    def _pronoun(self, row: Row, parse: RowParse) -> int:
         takers = [t for t in parse.fixed if not row.pronoun or self._among(row.pronoun, {parse.names[t]: None})]
         if len(takers) != 1:
             which = f"words `{row.pronoun}`" if row.pronoun else "words"
@@ -92,13 +92,13 @@ class Parser:
         """A column may spell a word with other capitals, or without its tag."""
         return next((n for n in names if word.casefold() in (n.casefold(), n.casefold().rpartition("_")[0])), None)
 
-    def _only(self, row: Row, parse: Parse, found: list[Reading]) -> Reading:
+    def _only(self, row: Row, parse: RowParse, found: list[Reading]) -> Reading:
         if len(found) > 1:
             shown = [(self.typed(row, parse, reading), reading) for reading in found[: limits.READINGS]]
             raise messages.AMBIGUOUS.error(row.span, readings=described(shown))
         return found[0]
 
-    def _readings(self, row: Row, parse: Parse, most: int) -> list[Reading]:
+    def _readings(self, row: Row, parse: RowParse, most: int) -> list[Reading]:
         tokens = ((self._numbers[entry], parse.fixed.get(index)) for index, entry in enumerate(parse.entries))
         try:
             found = self._search(tuple(tuple(islice(tokens, len(sentence))) for sentence in row.sentences), most)
@@ -118,5 +118,5 @@ class Parser:
         return readings(sentences, self._goal, k0=limits.COPIES, most=most)
 
 
-def _latest(parse: Parse, name: str, before: int) -> int:
+def _latest(parse: RowParse, name: str, before: int) -> int:
     return max(index for index in range(before) if parse.names[index] == name)

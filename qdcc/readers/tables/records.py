@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from qdcc.readers.options import Columns, Format, Quoting
 from qdcc.readers.tables import messages
 from qdcc.readers.tables.delimited import Line, Table, lines_of, shows_quoting, swallowing
 from qdcc.readers.tables.markup import CONTROLS
-from qdcc.readers.tables.options import Columns, Format, Quoting
 from qdcc.support.diagnostics import QdccError, Report, Source, Span, counted, listed
 
 _LABELS = ("label", "topic", "class", "category")
@@ -77,7 +77,7 @@ def _table(source: Source, format: Format, columns: Columns, report: Report) -> 
     delimiters = "\t,;|" if format == "tsv" else ",;\t|"
     tables = filter(None, (_as_quoted(source, delimiter, columns) for delimiter in delimiters))
     # A header shows the delimiter. With none, the right one is that under which the most rows fit.
-    table = min(tables, key=_misfits, default=None) if _is_numbered(columns) else next(tables, None)
+    table = min(tables, key=_misfits, default=None) if are_numbers(columns) else next(tables, None)
     if not table:
         label, text = [columns.label] if columns.label else _LABELS, columns.text or _TEXTS
         raise messages.NO_HEADER.error(path=source.name, label=listed(label), text=listed(text))
@@ -96,8 +96,7 @@ def _as_quoted(source: Source, delimiter: str, columns: Columns) -> Table | None
     literal = _headed(source, delimiter, "none", columns) if delimiter == "\t" else None
     if not quoted or (literal and _misfits(literal) < _misfits(quoted)):
         return literal
-    _, (label_column, *_), _ = _places(quoted.header.cells, columns, quoted.header.span)
-    doubtful = swallowing(quoted, label_column)
+    doubtful = swallowing(quoted, _places(quoted.header.cells, columns, quoted.header.span).label)
     if not any(doubtful):
         return quoted
     if shows_quoting(quoted, doubtful):
@@ -119,7 +118,7 @@ def _misfits(table: Table) -> int:
 def _headed(source: Source, delimiter: str, quoting: Quoting, columns: Columns) -> Table | None:
     """The header is the first row that names the columns."""
     rows, broken = lines_of(source, delimiter, quoting)
-    if not _is_numbered(columns):
+    if not are_numbers(columns):
         at = next((index for index, row in enumerate(rows) if is_header(row.cells, columns)), None)
         return None if at is None else Table(delimiter, rows[:at], rows[at], rows[at + 1 :], broken)
     if not rows or len(rows[0].cells) < max(map(int, _given(columns))):
@@ -132,7 +131,8 @@ def _given(columns: Columns) -> list[str]:
     return [name for option in columns.given for name in _FIELD.findall(option) or [option]]
 
 
-def _is_numbered(columns: Columns) -> bool:
+def are_numbers(columns: Columns) -> bool:
+    """Whether the columns are chosen by number, as those of a table with no header are."""
     return bool(columns.text) and all(re.fullmatch("[1-9][0-9]{0,3}", name) for name in _given(columns))
 
 
@@ -157,12 +157,19 @@ def _usual_texts(header: Sequence[str], columns: Columns) -> Sequence[str]:
     return _STORIES if columns.is_story and not _named(header, _TEXTS) and _named(header, _STORIES) else _TEXTS
 
 
-_Places = tuple[list[int], list[int | None], list[str | int | None]]
+class _Places(NamedTuple):
+    """The column of each field of a record, or None if there is none."""
+
+    texts: list[int]
+    label: int | None
+    weights: int | None
+    referent: int | None
+    pronoun: int | None
+    question: list[str | int | None]
+    """The fixed words and the columns that make up the question, in order."""
 
 
 def _places(header: Sequence[str], columns: Columns, span: Span) -> _Places:
-    """Where the texts are, where the record's other fields are, and the words and columns that make its question."""
-
     def place(option: str, given: str | None, usual: Sequence[str], is_needed: bool = False) -> int | None:
         found = _named(header, wanted := [given] if given else usual)
         if len(found) > 1:
@@ -174,26 +181,28 @@ def _places(header: Sequence[str], columns: Columns, span: Span) -> _Places:
     texts = [place("text", name, ()) for name in columns.text] or _numbered(header)
     referent = place("referent", columns.referent, ("referent",))
     question: list[str | int | None] = []
-    if columns.question and len(parts := _FIELD.split(columns.question)) + columns.question.endswith("?") > 1:
+    if columns.question and (_FIELD.search(columns.question) or columns.question.endswith("?")):
+        parts = _FIELD.split(columns.question)  # fixed words and names of columns, by turns
         question = [place("question", part, ()) if index % 2 else part for index, part in enumerate(parts)]
     elif columns.is_story and (column := place("question", columns.question, ("question",))) is not None:
         question = [column]
     labels = ("answer",) if question and _named(header, ("answer",)) else _LABELS
-    others = [
-        place("label", columns.label, labels, referent is None and not columns.is_story),
-        place("weights", columns.weights, ()),
-        referent,
-        place("pronoun", columns.pronoun, ("pronoun",)),
-    ]
-    texts = texts or [place("text", None, _usual_texts(header, columns), True)]
-    return [index for index in texts if index is not None], others, question
+    label = place("label", columns.label, labels, is_needed=referent is None and not columns.is_story)
+    weights = place("weights", columns.weights, ())
+    pronoun = place("pronoun", columns.pronoun, ("pronoun",))
+    texts = texts or [place("text", None, _usual_texts(header, columns), is_needed=True)]
+    return _Places([index for index in texts if index is not None], label, weights, referent, pronoun, question)
 
 
 def _record(span: Span, cells: Sequence[object], places: _Places) -> Record:
-    def cell(index: int) -> object:
+    def cell(index: int | None) -> object:
+        """JSON's null is an empty cell, since None stands for a column that is not there."""
+        if index is None:
+            return None
         return "" if cells[index] is None else cells[index]
 
-    texts, others, question = places
-    label, weights, referent, pronoun = (None if index is None else cell(index) for index in others)
-    asked = "".join(str(cell(part) if isinstance(part, int) else part) for part in question) if question else None
-    return Record(span, tuple(map(cell, texts)), label, weights, referent, pronoun, asked)
+    asked = None
+    if places.question:
+        asked = "".join(str(cell(part) if isinstance(part, int) else part) for part in places.question)
+    label, weights, referent, pronoun = map(cell, (places.label, places.weights, places.referent, places.pronoun))
+    return Record(span, tuple(map(cell, places.texts)), label, weights, referent, pronoun, asked)

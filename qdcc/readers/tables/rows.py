@@ -12,14 +12,14 @@ from unicodedata import normalize
 from qdcc.readers.tables import messages
 from qdcc.readers.tables.markup import without_controls
 from qdcc.readers.tables.records import Record
-from qdcc.readers.tables.words import IsWord, Sentence, plain, sentences_of
+from qdcc.readers.tables.words import IsWord, Words, plain, sentences_of
 from qdcc.support.diagnostics import Report, Span, did_you_mean, listed
 
 NUMBER = re.compile(r"[-+]?(\d{1,20}(\.\d{0,20})?|\.\d{1,20})([eE][-+]?\d{1,3})?")
 
 
 class Part(NamedTuple):
-    sentences: tuple[Sentence, ...]
+    sentences: tuple[Words, ...]
     weight: float | None
 
 
@@ -32,7 +32,7 @@ class Row(NamedTuple):
     pronoun: str
 
     @property
-    def sentences(self) -> tuple[Sentence, ...]:
+    def sentences(self) -> tuple[Words, ...]:
         return tuple(sentence for part in self.parts for sentence in part.sentences)
 
 
@@ -106,6 +106,11 @@ def topics_of(rows: Sequence[Row], given: Sequence[str], report: Report) -> dict
     elif not given:
         report.add(*(messages.STRAY_LABEL.at(row.span, label=row.label) for row in _strays(rows, counts)))
     return topics
+
+
+def qubits_for(topics: int) -> int:
+    """The fewest qubits that have an outcome for each topic."""
+    return (topics - 1).bit_length()
 
 
 def _strays(rows: Sequence[Row], counts: Counter[str]) -> list[Row]:

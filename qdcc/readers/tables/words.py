@@ -8,7 +8,8 @@ from qdcc.readers.english.tokens import TITLES
 from qdcc.readers.tables.markup import ADDRESS, unmarked
 from qdcc.support.diagnostics import printable
 
-Sentence = tuple[str, ...]
+Words = tuple[str, ...]
+"""The words of one sentence."""
 IsWord = Callable[[str], object]
 """Whether a lexicon has a word."""
 
@@ -35,7 +36,7 @@ def plain(text: str) -> str:
     return printable(" ".join(unicodedata.normalize("NFC", text.translate(_QUOTES)).split()))
 
 
-def sentences_of(text: str, is_word: IsWord | None = None) -> tuple[Sentence, ...]:
+def sentences_of(text: str, is_word: IsWord | None = None) -> tuple[Words, ...]:
     """White space and punctuation part words, and markup is dropped. What the lexicon has as one word stays whole."""
     sentences: list[list[str]] = [[]]
     pieces = _EMPHASIS.sub(r"\2", plain(unmarked(text, is_word).text)).split()

@@ -5,8 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from qdcc.api.proving import NO_PROOF, OVER_BUDGET, prove
+from qdcc.api.proving import prove
 from qdcc.language.sllm.proofs import Proof, Rule
+from qdcc.language.sllm.proving import NO_PROOF, OVER_BUDGET
 from qdcc.language.sllm.verify import is_proof
 from qdcc.language.syntax.parser import parse_sequent
 from qdcc.support.diagnostics import QdccError, UsageError

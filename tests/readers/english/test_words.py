@@ -7,7 +7,7 @@ import pytest
 
 from qdcc.readers.english.dictionary import Sense, senses
 from qdcc.readers.english.grammar import GAP, english
-from qdcc.readers.english.lexicon import Lexicon
+from qdcc.readers.english.lexicon import WordLists
 from qdcc.readers.english.tagging import tags_of
 from tests.helpers import ROOT
 
@@ -17,10 +17,10 @@ def refuse(event, _):
     if event.startswith(("pickle.", "socket.")):
         raise SystemExit(event)
 sys.addaudithook(refuse)
-from qdcc.readers.english.lexicon import Lexicon
+from qdcc.readers.english.lexicon import WordLists
 from qdcc.readers.english.parser import GrammarParser
 from qdcc.readers.english.tokens import tokens_of
-assert GrammarParser(Lexicon()).parse(tokens_of("The zib blorped the geese.")).guesses
+assert GrammarParser(WordLists()).parse(tokens_of("The zib blorped the geese.")).guesses
 assert not {"lemminflect", "numpy", "spacy"} & set(sys.modules)
 """
 
@@ -40,7 +40,7 @@ def test_the_table_is_read_as_lemminflect_reads_it():
 
 
 def test_every_symbol_of_the_grammar_has_a_rule_or_a_word():
-    lexicon, seen, pending = Lexicon(), {GAP}, ["statement", "question", "answer"]
+    lexicon, seen, pending = WordLists(), {GAP}, ["statement", "question", "answer"]
     while pending:
         if (symbol := pending.pop()) not in seen:
             seen.add(symbol)

@@ -1,4 +1,4 @@
-"""Cutting files into stories: prose, bAbI, rows of a table, or a folder of these."""
+"""Cutting files into stories: prose, bAbI, or the rows of a table."""
 
 import re
 from collections.abc import Iterator
@@ -6,16 +6,18 @@ from pathlib import Path
 from typing import NamedTuple
 
 from qdcc.readers.english.reader import Passage
-from qdcc.readers.tables import messages
+from qdcc.readers.options import Columns, Format
+from qdcc.readers.stories import messages
 from qdcc.readers.tables.formats import BABI_LINE
 from qdcc.readers.tables.markup import unmarked
-from qdcc.readers.tables.options import Columns, Format
+from qdcc.readers.tables.messages import BAD_ROW
 from qdcc.readers.tables.records import records
 from qdcc.readers.tables.rows import Row, row_of
 from qdcc.support.diagnostics import QdccError, Report, Source, Span
 
 _RULE = re.compile(r"\s*([-*_=]\s*){3,}")
 _MARKER = re.compile(r"(?i)(?:\d{1,4}[.)]|[-*•>]|(?:q|a|question|answer):)\s+")
+_LONGEST_TITLE = 12  # words
 _SMALL_WORDS = ("a", "an", "and", "the", "of", "in", "on", "at", "to", "for", "with", "or", "who", "that")
 
 
@@ -27,8 +29,8 @@ class Story(NamedTuple):
     is_row: bool = False
 
 
-def stories_of(source: Source, format: Format, columns: Columns, report: Report, notes: list[Span]) -> Iterator[Story]:
-    """`notes` gains the lines of a table that are not data."""
+def stories_of(source: Source, format: Format, columns: Columns, report: Report, titles: list[Span]) -> Iterator[Story]:
+    """`titles` gains the lines of a table that are not data."""
     if format in ("story", "babi"):
         found = list(_prose(source) if format == "story" else _babi(source, report))
         stem = "story" if format == "babi" else Path(source.name).stem
@@ -38,7 +40,7 @@ def stories_of(source: Source, format: Format, columns: Columns, report: Report,
     number = 0
     for record in records(source, format, columns, report):
         if isinstance(record, Span):
-            notes.append(record)
+            titles.append(record)
             continue
         number += 1
         try:
@@ -63,6 +65,7 @@ def _without_markup(passage: Passage) -> Passage:
 
 
 def _cell(text: str, row: Span) -> Passage:
+    """A cell's text, with its own place if the row spells it as it is, and otherwise with the row's."""
     start = row.source.text.find(text, row.start, row.end)
     return Passage(text, row if start < 0 or not text else Span(row.source, start, start + len(text)))
 
@@ -74,7 +77,7 @@ def _babi(source: Source, report: Report) -> Iterator[list[Passage]]:
             story.append(Passage(line[0].lstrip("# "), Span(source, *line.span()), is_title=True))
         elif not (match := BABI_LINE.match(source.text, *line.span())):
             hint = "start each line with its number in its story, from 1"
-            report.add(messages.BAD_ROW.at(Span(source, *line.span()), cause="it is not a line of bAbI", hint=hint))
+            report.add(BAD_ROW.at(Span(source, *line.span()), cause="it is not a line of bAbI", hint=hint))
         else:
             if int(match[1]) == 1 and not all(passage.is_title for passage in story):
                 yield story
@@ -124,7 +127,9 @@ def _paragraphs(text: str) -> Iterator[tuple[int, int]]:
         if is_alone:
             yield line.span()
         else:
-            start, end = line.start() + (marker.end() if marker else 0) if start is None else start, line.end()
+            if start is None:
+                start = line.start() + (marker.end() if marker else 0)
+            end = line.end()
     if start is not None and end is not None:
         yield start, end
 
@@ -132,7 +137,9 @@ def _paragraphs(text: str) -> Iterator[tuple[int, int]]:
 def _is_title(line: str, rest: str) -> bool:
     """A line with no stop whose words have capitals, as "The Fox and the Crow" has."""
     words = line.strip("*_ ").split()
-    if not words or line[-1] in ".!?,;\"”’'" or rest[:1].islower() or len(words) > 12 or (rest and len(words) < 2):
+    if not words or line[-1] in ".!?,;\"”’'" or len(words) > _LONGEST_TITLE:
+        return False
+    if rest and (rest[0].islower() or len(words) < 2):  # the start of a sentence that goes on in the next line
         return False
     capitals = [word for word in words if not word[0].islower()]
     return all(word in capitals or word in _SMALL_WORDS for word in words) and words[-1] in capitals

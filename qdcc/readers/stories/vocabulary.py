@@ -1,33 +1,32 @@
 """Declaring the words of stories, in their own program or in a file that several programs share."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from qdcc.language import printer
 from qdcc.language.syntax import tree
 from qdcc.language.syntax.modules import read_program
-from qdcc.readers.tables import layout, messages
-from qdcc.support.diagnostics import QdccError, Report, Source, spelled
+from qdcc.readers.stories import messages
+from qdcc.support.diagnostics import QdccError, Report, Source
 
-_WIRES = {1: "x", 2: "x, y", 3: "x, y, z"}
-_HOLES = {1: "what", 2: "first, second"}
+_FEW_WIRES = ("x", "y", "z")
+_HOLES = {1: ("what",), 2: ("first", "second")}
 
 
 class Vocabulary(NamedTuple):
     nouns: Mapping[str, str]
     """Each wire, and the noun whose state it starts in."""
     boxes: frozenset[tuple[str, int]]
+    """The name of each box, with its number of wires."""
     frames: frozenset[tuple[str, int]]
-    """Each with its number of holes."""
+    """The name of each frame, with its number of holes."""
 
 
 def declared(words: Vocabulary) -> str:
-    nouns = (
-        layout.Declared("noun", "" if wire == word else f" = {spelled(word)}", spelled(wire))
-        for wire, word in words.nouns.items()
-    )
-    boxes = (layout.Declared("box", "", f"{spelled(name)}({_parameters(width)})") for name, width in words.boxes)
-    frames = (layout.Declared("frame", "", f"{spelled(name)}({_HOLES[holes]})") for name, holes in words.frames)
-    return "".join(map(layout.declarations, (nouns, boxes, frames)))
+    nouns = (printer.noun(wire, state=None if wire == word else word) for wire, word in words.nouns.items())
+    boxes = (printer.box(name, _wire_names(width)) for name, width in words.boxes)
+    frames = (printer.frame(name, _HOLES[holes]) for name, holes in words.frames)
+    return printer.declarations([*sorted(nouns), *sorted(boxes), *sorted(frames)])
 
 
 def extended(old: Source, model: str, words: Vocabulary) -> str:
@@ -48,9 +47,12 @@ def extended(old: Source, model: str, words: Vocabulary) -> str:
     has_model = any(isinstance(d, tree.ModelDeclaration) for d in declarations)
     if has_model and model and model not in old.text:
         raise messages.OTHER_MODEL.error(path=old.name, wanted=model.strip())
-    added = "\n".join(filter(None, ["" if has_model else model, declared(new)]))
-    return "\n".join(filter(None, [old.text.rstrip() and old.text.rstrip() + "\n", added])) if added else old.text
+    added = printer.paragraphs(["" if has_model else model, declared(new)])
+    if not added:
+        return old.text
+    kept = old.text.rstrip()
+    return f"{kept}\n\n{added}" if kept else added
 
 
-def _parameters(width: int) -> str:
-    return _WIRES.get(width) or ", ".join(f"x{index + 1}" for index in range(width))
+def _wire_names(width: int) -> Sequence[str]:
+    return _FEW_WIRES[:width] if width <= len(_FEW_WIRES) else [f"x{index + 1}" for index in range(width)]

@@ -1,0 +1,93 @@
+"""What a user may ask of `read`. docs/reading.md and docs/english.md describe each option."""
+
+from collections.abc import Mapping, Sequence
+from typing import Literal, NamedTuple, TypedDict
+
+from qdcc.support.files import StrPath
+
+Format = Literal["story", "babi", "text", "csv", "tsv", "jsonl"]
+Compose = Literal["grammar", "spiders", "sequence", "circuit"]
+Kind = Literal["discourse", "bag", "resolve"]
+ParserName = Literal["grammar", "spacy"]
+Quoting = Literal["csv", "none"]
+Join = Literal["spider", "box"]
+
+
+class InputOptions(TypedDict, total=False):
+    """How the input is cut into rows and sentences, and what becomes of those that cannot be read."""
+
+    format: Format | None
+    quoting: Quoting | None
+    skip_unread: bool
+
+
+class ColumnOptions(TypedDict, total=False):
+    """Which column of a table holds what."""
+
+    text: str | Sequence[str]
+    label: str | None
+    question: str | None
+    weights: str | None
+    absolute: bool
+    referent: str | None
+    pronoun: str | None
+
+
+class GrammarOptions(TypedDict, total=False):
+    """Where words get their types, and how they combine."""
+
+    lexicon: StrPath | None
+    parser: ParserName | None
+    compose: Compose | None
+    type: str
+
+
+class TaskOptions(TypedDict, total=False):
+    """The task that each row becomes."""
+
+    kind: Kind | None
+    topics: str | Sequence[str]
+    fix_referent: bool
+
+
+class ModelOptions(TypedDict, total=False):
+    """The settings of the program's model."""
+
+    ansatz: str | None
+    qubits: int | str | Mapping[str, int] | None
+    join: Join | None
+    learn_weights: bool
+
+
+class OutputOptions(TypedDict, total=False):
+    """Where the program will be kept, and the file that declares its words if it does not do so itself."""
+
+    output: StrPath | None
+    vocabulary: StrPath | None
+
+
+class ReadOptions(InputOptions, ColumnOptions, GrammarOptions, TaskOptions, ModelOptions, OutputOptions):
+    """Every option of `read`."""
+
+
+class Columns(NamedTuple):
+    """The columns that a user has chosen: by name, or in a table with no header by number.
+
+    A column that is not given is looked for under its usual names.
+    """
+
+    text: Sequence[str] = ()
+    label: str | None = None
+    weights: str | None = None
+    referent: str | None = None
+    pronoun: str | None = None
+    question: str | None = None
+    """A column, or a question with columns in braces: `Is {who} happy?`."""
+    is_story: bool = False
+    """Whether a row may have a question, and needs no label."""
+    quoting: Quoting | None = None
+    """Whether a table's `"` enclose cells, or are text. By default the table must show which."""
+
+    @property
+    def given(self) -> list[str]:
+        return [*self.text, *filter(None, (self.label, self.weights, self.referent, self.pronoun, self.question))]
