@@ -10,7 +10,7 @@ from qdcc.ir.diagram import Op
 from qdcc.ir.embedding.bodies import Embedding
 from qdcc.ir.gates import Body
 from qdcc.lower.angles import WeightsLike, weights_for
-from qdcc.lower.diagrams import OpenDiagram, lower_passage, wire_names
+from qdcc.lower.diagrams import OpenDiagram, lower_passage
 from qdcc.lower.program import Passage, Program, Task, TextTask, no_collection
 from qdcc.oracles.problem import Application, Corpus, Problem, TextCircuit
 from qdcc.oracles.routines.tables import groups_for
@@ -33,19 +33,17 @@ def problem_of(program: Program, name: str | None, weights: WeightsLike | None, 
     """The problem of the task with this name, or else of the only task that has an oracle."""
     task = _chosen_task(program, name)
     passages = [task.text, *(other for other in task.others.values() if other)]
-    nouns = wire_names(action for passage in passages for action in passage.actions)
-    _require_within_limits(task, passages, len(nouns))
-
     with no_collection():
         given, *choices = [lower_passage(program, passage) for passage in passages]
+        nouns = _nouns_of(given, *choices)
+        _require_within_limits(task, passages, len(nouns))
         states = {noun: program.lexicon.noun(noun) for noun in nouns}
         words = [*states.values(), *(word for text in (given, *choices) for word in text.diagram.words())]
         embedding = Embedding(words, weights_for(program, words, weights, seed))
         wiring = _Wiring(embedding, {noun: embedding.body(word) for noun, word in states.items()}, program.model.qubits)
         if task.kind == "closest":
             return _closest(task, given, choices, nouns, wiring)
-        asked = [wire_names(answer.actions) for answer in passages[1:]]
-        return _question(task, given, choices, nouns, asked, wiring)
+        return _question(task, given, choices, nouns, wiring)
 
 
 def _chosen_task(program: Program, name: str | None) -> TextTask:
@@ -64,6 +62,11 @@ def _chosen_task(program: Program, name: str | None) -> TextTask:
 
 def _has_oracle(task: Task) -> TypeGuard[TextTask]:
     return isinstance(task, TextTask) and task.kind in ("closest", "question")
+
+
+def _nouns_of(*texts: OpenDiagram) -> list[str]:
+    """Each noun that the texts mention, in order of first use."""
+    return list(dict.fromkeys([wire.name for text in texts for wire in text.diagram.wires]))
 
 
 def _require_within_limits(task: TextTask, passages: Sequence[Passage], nouns: int) -> None:
@@ -89,20 +92,21 @@ class _Wiring:
     def text(self, text: OpenDiagram, nouns: Sequence[str], spare: int = 0) -> TextCircuit:
         """Wire i is the one that `nouns[i]` ends on. Then come `spare` wires of zeros, and then the ancillas."""
         shared = {text.ends[noun]: number for number, noun in enumerate(nouns) if noun in text.ends}
+        number_of = shared.__getitem__
         starts: list[Body | None] = [self.states[noun] for noun in nouns]
         starts += [None] * spare
         boxes = []
         for op, wires, word, inverse in reversed(text.diagram.steps):
             assert word, "only a `scalar` has steps without words"
-            body = self.embedding.body(word, inverse)
-            on = [shared[wire] for wire in wires]
             if op is Op.PREPARE:
-                starts[on[0]] = body
+                starts[number_of(wires[0])] = self.embedding.body(word)
                 continue
-            for _ in range(groups_for(word.ancillas, self.qubits)):
-                on.append(len(starts))
-                starts.append(None)
-            boxes.append(Application(body, tuple(on)))
+            on = tuple(map(number_of, wires))
+            if word.ancillas:
+                fresh = groups_for(word.ancillas, self.qubits)
+                on += tuple(range(len(starts), len(starts) + fresh))
+                starts += [None] * fresh
+            boxes.append(Application(self.embedding.body(word, inverse), on))
         return TextCircuit(tuple(starts), tuple(reversed(boxes)))
 
     def corpus(self, texts: Sequence[TextCircuit]) -> Corpus:
@@ -127,14 +131,10 @@ def _closest(
 
 
 def _question(
-    task: TextTask,
-    story: OpenDiagram,
-    answers: Sequence[OpenDiagram],
-    nouns: Sequence[str],
-    asked: Sequence[Sequence[str]],
-    wiring: _Wiring,
+    task: TextTask, story: OpenDiagram, answers: Sequence[OpenDiagram], nouns: Sequence[str], wiring: _Wiring
 ) -> Problem:
     """Each answer has only the nouns that it asks about. If another has more, it also compares wires of zeros."""
+    asked = [_nouns_of(answer) for answer in answers]
     width = max(map(len, asked))
     spare = width - min(map(len, asked))
     wire_of = {noun: wire for wire, noun in enumerate(nouns)}

@@ -72,7 +72,7 @@ def _pieces(routine: Routine, spell: _Speller) -> Iterator[str]:
     @lru_cache(8)
     def steps(walk: Walk, targets: Qubits) -> list[tuple[str, list[str], int]]:
         """For each step, the text of its own gates, the line that flips each target, and its entry."""
-        controls = {step.control for step in walk.steps}
+        controls = {control for _, control, _ in walk.steps}
         flips = {control: [text(flip(control, target)) for target in targets] for control in controls}
         return [("".join(map(text, gates)), flips[control], entry) for gates, control, entry in walk.steps]
 

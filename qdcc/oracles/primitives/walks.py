@@ -23,7 +23,7 @@ class _Walker:
         self.pending.append(_gate(name, qubits))
 
     def reach(self, control: int, entry: int) -> None:
-        self.steps.append(Visit(tuple(self.pending), control, entry))
+        self.steps.append((tuple(self.pending), control, entry))
         self.pending = []
 
     def finish(self) -> Walk:
@@ -133,6 +133,6 @@ def fitted_lookup(index: Qubits, table: list[int], targets: Qubits, ancillas: Qu
         walker.iterate(index[width_for(len(table))], _change(table, high), ancillas)
     walker.iterate(ONE, table, ancillas)
     # So far each step holds its entry's value. A scan wants the values in columns, and their places in the steps.
-    columns = transposed([step.entry for step in walker.steps], len(targets))
-    walker.steps = [Visit(gates, control, place) for place, (gates, control, _) in enumerate(walker.steps)]
+    columns = transposed([value for _, _, value in walker.steps], len(targets))
+    walker.steps = [(gates, control, place) for place, (gates, control, _) in enumerate(walker.steps)]
     return Scan(walker.finish(), tuple(columns), targets)

@@ -87,12 +87,8 @@ class Parity:
         return (flip(source, self.target) for source in chosen(self.sources, self.mask))
 
 
-class Visit(NamedTuple):
-    """One step of a walk. After its gates, the qubit `control` controls the table's entry."""
-
-    gates: tuple[Gate, ...]
-    control: int
-    entry: int
+Visit = tuple[tuple[Gate, ...], int, int]
+"""A step of a walk: some gates, the qubit that then controls an entry, and that entry. It is unnamed for speed."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,8 +100,8 @@ class Walk:
 
     @cached_property
     def tally(self) -> Tally:
-        own = tally_of([*(gate for step in self.steps for gate in step.gates), *self.closing])
-        controls = {step.control for step in self.steps} - {ONE}
+        own = tally_of([*(gate for gates, _, _ in self.steps for gate in gates), *self.closing])
+        controls = {control for _, control, _ in self.steps} - {ONE}
         return own._replace(qubits=own.qubits | controls)
 
 
