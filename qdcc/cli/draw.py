@@ -33,9 +33,9 @@ def draw(file: Path, output: Path | None, format: Format | None, json: bool, **o
 
     Angles, and the options from --target on, are for `--view circuit`.
     """
-    if output and format not in (None, named := format_of(output)):
+    if output and format not in (None, format_of(output)):
         raise UsageError(f"`{output}` does not end in `.{format}`")
-    format = named if output else format or "txt"
+    format = format_of(output) if output else format or "txt"
     if format in ("png", "pdf") and not output and (json or sys.stdout.isatty()):
         raise UsageError(f"{format.upper()} is not text, so name a file for it with `-o FILE`")
     program = load_apart(file, [output], options["weights"])

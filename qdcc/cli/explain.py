@@ -24,7 +24,7 @@ def explain(file: Path, output: Path | None, json: bool, **options: Any) -> None
 
     The options from --target on choose the circuits whose cost it shows.
     """
-    from qdcc.views.explanation.findings import require_page_name
+    from qdcc.views.explanation.explainer import require_page_name
 
     if output:
         require_page_name(output)

@@ -25,9 +25,11 @@ def families_for(texts: Iterable[str]) -> list[str]:
         return {char: text for char, text in chars.items() if not font.get_char_index(ord(char))}
 
     wanted = {char: text for text in texts for char in text if category(char) != "Cf" and not _is_selector(char)}
-    missing, families = lacking(FT2Font(fonts.findfont(MAIN)), wanted), [MAIN]
+    missing = lacking(FT2Font(fonts.findfont(MAIN)), wanted)
+    families = [MAIN]
     # Matplotlib's own list of fonts is cached, and would not show one that was installed to mend this very error.
-    for path in sorted(fonts.findSystemFonts(), key=_plainest) if missing else ():
+    installed = sorted(fonts.findSystemFonts(), key=_plainest) if missing else []
+    for path in installed:
         with suppress(OSError, RuntimeError):  # not every font file can be read
             font = FT2Font(path)
             if len(left := lacking(font, missing)) < len(missing) and font.scalable:
@@ -36,7 +38,8 @@ def families_for(texts: Iterable[str]) -> list[str]:
                 missing = left
         if not missing:
             break
-    for char, word in missing.items():
+    if missing:
+        char, word = next(iter(missing.items()))
         raise NO_FONT.error(char=char, code=ord(char), word=word)
     return families
 

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import count
 from typing import Literal, NamedTuple
 
-from qdcc.ir.diagram import Diagram, Op
+from qdcc.ir.cone import backward_cone
+from qdcc.ir.diagram import Diagram, Op, Step
 from qdcc.ir.rewrites.light_cone import light_cone
 from qdcc.ir.word import Word
 from qdcc.language.check.checked import Box, Frame, Predefined, Statement
@@ -49,20 +52,37 @@ class Figure(NamedTuple):
     nodes: tuple[Node, ...]
 
 
+class _OpenFrame(NamedTuple):
+    """A frame that has begun, with the contents of its holes so far."""
+
+    span: Span
+    holes: list[list[Node]]
+
+
 def of_diagram(diagram: Diagram, grey: bool) -> Figure:
+    """The figure of a diagram. With `grey`, the steps outside the light cone are marked as dropped."""
     kept = {id(step) for step in (light_cone(diagram) if grey else diagram).steps}
     nodes = []
     for step in diagram.steps:
-        label = step.word.key + "†" * step.inverse if step.word else "measure" * (step.op is Op.MEASURE)
-        nodes.append(Node(_OPS[step.op], label, step.wires, id(step) not in kept))
+        nodes.append(Node(_OPS[step.op], _step_label(step), step.wires, id(step) not in kept))
     loose = {wire for node in nodes for wire in node.wires}
     loose -= {wire for node in nodes if node.kind in CLOSING for wire in node.wires}
     nodes += [Node("discard", "", (wire,), grey) for wire in sorted(loose)]
     return Figure(tuple(wire.name for wire in diagram.wires), tuple(nodes))
 
 
+def _step_label(step: Step) -> str:
+    if step.word:
+        return _label(step.word.key, step.inverse)
+    return "measure" if step.op is Op.MEASURE else ""
+
+
+def _label(name: str, is_inverse: bool) -> str:
+    return f"{name}†" if is_inverse else name
+
+
 def of_passage(passage: Passage, observed: Collection[str] | None = None, nested: bool = True) -> Figure:
-    """With `observed`, what reaches neither those wires nor a test is dropped.
+    """The figure of a text. With `observed`, what reaches neither those wires nor a test is marked as dropped.
 
     This reads the sandwich's actions, so a box is drawn on the wires that it really gets.
     """
@@ -72,46 +92,62 @@ def of_passage(passage: Passage, observed: Collection[str] | None = None, nested
     names: list[str] = []
     opened: dict[str, int] = {}
     top: list[Node] = []
-    frames: list[tuple[Span, list[list[Node]]]] = []
-    """The frames that have begun, with their holes so far."""
+    frames: list[_OpenFrame] = []
 
     for (what, on, inverse, span), dropped in zip(actions, drops, strict=True):
-        label, kind = (what.key, "box") if isinstance(what, Word) else (what.value, _PREDEFINED[what])
-        if what is Predefined.TEST:
+        kind: Kind = "box" if isinstance(what, Word) else _PREDEFINED[what]
+        label = what.key if isinstance(what, Word) else what.value
+        if what is Predefined.TEST:  # its last name is the noun whose state is tested for
             label, on = on[-1], on[:1]
         for name in on:
             if name not in opened:
                 opened[name] = len(names)
                 names.append(name)
-                top += [Node("state", name, (opened[name],), dropped)] * (kind != "cap")
+                if kind != "cap":
+                    top.append(Node("state", name, (opened[name],), dropped))
         wires = tuple([opened.pop(name) if kind in CLOSING else opened[name] for name in on])
         callee = callees.get(span)
-        node = Node(kind, (callee.name if callee else label) + "†" * inverse, wires, dropped)  # type: ignore[arg-type]
-        if isinstance(callee, Frame):  # no text reaches itself, so a frame's span cannot stand within that frame
-            if not frames or frames[-1][0] != span:
-                frames.append((span, []))
-            if len(frames[-1][1]) < len(callee.parameters):
-                frames[-1][1].append([])
+        node = Node(kind, _label(callee.name if callee else label, inverse), wires, dropped)
+        if isinstance(callee, Frame):
+            # Each layer of a frame but the last begins a hole. No text reaches itself, so a frame's span cannot
+            # stand within that frame.
+            if not frames or frames[-1].span != span:
+                frames.append(_OpenFrame(span, []))
+            holes = frames[-1].holes
+            if len(holes) < len(callee.parameters):
+                holes.append([])
                 continue
-            node = node._replace(kind="frame", body=tuple(_hole(hole, node) for hole in frames.pop()[1]))
-        (frames[-1][1][-1] if frames else top).append(node)
-    top += [Node("output", n, (wire,), observed is not None and n not in observed) for n, wire in opened.items()]
+            frames.pop()
+            node = node._replace(kind="frame", body=tuple(_hole(hole, node) for hole in holes))
+        siblings = frames[-1].holes[-1] if frames else top
+        siblings.append(node)
+    for name, wire in opened.items():
+        top.append(Node("output", name, (wire,), dropped=observed is not None and name not in observed))
     return Figure(tuple(names), tuple(top))
 
 
 def outside_cone(actions: Sequence[Action], observed: Collection[str]) -> list[bool]:
-    """Whether the pass `light_cone` drops each action. Here wires have names, and a swap is still a statement."""
-    live, drops = set(observed), []
-    for what, names, _, _ in reversed(actions):
-        wires = set(names[:1] if what is Predefined.TEST else names)
-        drops.append(what is Predefined.DISCARD or (what not in (Predefined.TEST, Predefined.CUP) and not live & wires))
-        if what is Predefined.SWAP:
-            live ^= wires if len(live & wires) == 1 else set()
-        elif what in (Predefined.CAP, Predefined.DISCARD):
-            live -= wires
-        elif not drops[-1]:
-            live |= wires
-    return drops[::-1]
+    """Whether each action lies outside the light cone of the tests, and of the wires that end with these names."""
+    wire_of: defaultdict[str, int] = defaultdict(count().__next__)
+    wires: list[list[int]] = []
+    for action in actions:
+        names = action.wires[:1] if action.what is Predefined.TEST else action.wires
+        wires.append([wire_of[name] for name in names])
+        if action.what is Predefined.SWAP:
+            wire_of.update(zip(names, reversed(wires[-1]), strict=True))
+        elif action.what in (Predefined.TEST, Predefined.CUP, Predefined.DISCARD):
+            for name in names:
+                del wire_of[name]
+    cone = backward_cone(
+        range(len(actions)),
+        # A swap only exchanges names, so it is in the cone with either wire, and does not bring in the other.
+        wires=lambda index: () if actions[index].what is Predefined.SWAP else wires[index],
+        targets=lambda index: wires[index],
+        observed=[wire_of[name] for name in observed],
+        observes=lambda index: actions[index].what in (Predefined.TEST, Predefined.CUP),
+    )
+    kept = set(cone.operations)
+    return [index not in kept for index in range(len(actions))]
 
 
 def _hole(contents: list[Node], frame: Node) -> Node:

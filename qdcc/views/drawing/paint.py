@@ -39,7 +39,7 @@ class Outline(NamedTuple):
 
 class Words(NamedTuple):
     at: Pixel
-    """On the baseline."""
+    """A point on the baseline."""
     text: str
     size: float
     colour: str
@@ -53,7 +53,7 @@ class Painting(NamedTuple):
 
 
 def paint(scene: Scene) -> Painting:
-    """On its own sheet of paper, so that it reads the same on a dark page."""
+    """Paint the scene on its own sheet of paper, so that it reads the same on a dark page."""
     width, height = scene.width * CELL + 2 * MARGIN, scene.height + 2 * MARGIN
     items: list[Outline | Words] = [_panel(0, 0, width, height, 8, None, PAPER)]
     for shape in scene.in_paint_order():
@@ -61,10 +61,13 @@ def paint(scene: Scene) -> Painting:
             items.append(_block(shape))
         elif isinstance(shape, Line):
             points = [_pixel(*point) for point in shape.points]
-            colour, weight = GREY if shape.dropped else shape.colour, 5 if shape.bold else 1.5
+            colour = GREY if shape.dropped else shape.colour
+            weight = 5 if shape.bold else 1.5
             items.append(Outline(points[0], _flowing(points, 10), colour, None, weight, shape.dropped))
+        elif isinstance(shape, Mark):
+            items += _mark(shape)
         else:
-            items += _mark(shape) if isinstance(shape, Mark) else _label(shape)
+            items += _label(shape)
     return Painting(tuple(items), width, height)
 
 
@@ -81,9 +84,12 @@ def _flowing(points: Sequence[Pixel], radius: float) -> tuple[Step, ...]:
     """Slanted stretches become S-curves, and right angles are rounded."""
     steps: list[Step] = []
     for a, b, c in zip(points, points[1:], [*points[2:], points[-1]], strict=False):
-        if a[0] != b[0] and a[1] != b[1]:
-            steps.append(((a[0], middle := (a[1] + b[1]) / 2), (b[0], middle), b))
-        elif a != b != c and ((a[0] == b[0] and b[1] == c[1]) or (a[1] == b[1] and b[0] == c[0])):
+        (ax, ay), (bx, by), (cx, cy) = a, b, c
+        turns_at_b = (ax == bx and by == cy) or (ay == by and bx == cx)
+        if ax != bx and ay != by:
+            middle = (ay + by) / 2
+            steps.append(((ax, middle), (bx, middle), b))
+        elif turns_at_b and a != b != c:
             r = min(radius, dist(a, b) / 2, dist(b, c) / 2)
             curve = _towards(b, a, r * (1 - _KAPPA)), _towards(b, c, r * (1 - _KAPPA)), _towards(b, c, r)
             steps += [(_towards(b, a, r),), curve]
@@ -120,21 +126,25 @@ def _circle(x: float, y: float, r: float, stroke: str, fill: str) -> Outline:
 
 
 def _mark(mark: Mark) -> Iterator[Outline]:
-    (x, y), colour = _pixel(mark.x, mark.y), GREY if mark.dropped else INK
+    x, y = _pixel(mark.x, mark.y)
+    colour = GREY if mark.dropped else INK
     strokes = {
         "dot": [],
         "plus": [(-8, 0, 8, 0), (0, -8, 0, 8)],
         "cross": [(-5, -5, 5, 5), (-5, 5, 5, -5)],
         "ground": [(-10, 0, 10, 0), (-6, 4, 6, 4), (-2, 8, 2, 8)],
     }
-    if mark.kind in ("dot", "plus"):
-        yield _circle(x, y, 3.5, colour, colour) if mark.kind == "dot" else _circle(x, y, 8, colour, PAPER)
+    if mark.kind == "dot":
+        yield _circle(x, y, 3.5, colour, colour)
+    elif mark.kind == "plus":
+        yield _circle(x, y, 8, colour, PAPER)
     for x0, y0, x1, y1 in strokes[mark.kind]:
         yield Outline((x + x0, y + y0), (((x + x1, y + y1),),), colour, width=1.5)
 
 
 def _label(label: Label) -> Iterator[Outline | Words]:
-    (x, y), size = _pixel(label.x, label.y), 11 if label.kind == "tag" else 13
+    x, y = _pixel(label.x, label.y)
+    size = 11 if label.kind == "tag" else 13
     if label.kind == "tag":
         half = cells(label.text) * size * ADVANCE / 2 + 2
         yield _panel(x - half, y - 7, x + half, y + 7, 0, None, PAPER)

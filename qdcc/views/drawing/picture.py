@@ -49,7 +49,7 @@ class Picture:
         raise UsageError(f"the format must be one of {listed(get_args(Format))}, not `{format}`")
 
     def save(self, path: StrPath, format: Format | None = None) -> None:
-        """By default in the format that the name ends in."""
+        """Write the picture, by default in the format that the name ends in."""
         write_files([(Path(path), self.to_bytes(format or format_of(path)))])
 
 

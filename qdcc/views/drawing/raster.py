@@ -5,12 +5,12 @@ from typing import Literal
 
 from qdcc.support import limits
 from qdcc.support.figures import figure_bytes
-from qdcc.views.drawing import room
+from qdcc.views.drawing import sizes
 from qdcc.views.drawing.fonts import families_for
 from qdcc.views.drawing.paint import Outline, Painting, Words
 
 _SHARP = 2
-"""Pixels of a PNG for each of the picture's own, where there is room."""
+"""A PNG has this many pixels along each of the picture's own, if the limit on its size allows."""
 
 
 def rendered(painting: Painting, format: Literal["png", "pdf"]) -> bytes:
@@ -18,7 +18,7 @@ def rendered(painting: Painting, format: Literal["png", "pdf"]) -> bytes:
     items, width, height = painting
     scale = 1.0
     if format == "png":
-        room.for_area(width, height, "pixels")
+        sizes.require_area(width, height, "pixels")
         scale = min(_SHARP, sqrt(limits.PICTURE_PIXELS / (width * height)))
 
     import matplotlib.style

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from qdcc.views.drawing import room
+from qdcc.views.drawing import sizes
 from qdcc.views.drawing.nodes import CLOSING, OPENING, Figure, Node
 
 _SWEEPS = 2
@@ -15,8 +15,9 @@ class Placed(NamedTuple):
     node: Node
     first: int
     last: int
-    """The lanes that it covers."""
+    """The node covers the lanes from `first` to `last`."""
     rows: tuple[Row, ...]
+    """The rows of its body."""
 
 
 class Row(NamedTuple):
@@ -29,18 +30,22 @@ def arrange(figure: Figure) -> tuple[Row, ...]:
     """Wires start in order of first use, unless a sweep from the end finds an order that moves them less."""
     layers = _layers(figure.nodes)
     order = list(dict.fromkeys(wire for node in figure.nodes for wire in node.wires))
-    room.for_grid(len(order), len(layers))
-    tries = [_rows(layers, order, 0)[0]]
-    for _ in range(_SWEEPS if layers else 0):
-        order = list(tries[-1][-1].lanes)
+    sizes.require_grid(len(order), len(layers))
+    if not layers:
+        return ()
+    rows, _ = _rows(layers, order, 0)
+    tries = [rows]
+    for _ in range(_SWEEPS):
+        order = list(rows[-1].lanes)
         for layer in reversed(layers):
             order = [wire for _, wires in _gathered(layer, order, set()) for wire in wires]
-        tries.append(_rows(layers, order, 0)[0])
+        rows, _ = _rows(layers, order, 0)
+        tries.append(rows)
     return min(tries, key=_travel)
 
 
 def _layers(nodes: Iterable[Node]) -> list[list[Node]]:
-    """Each node as early as its wires allow. Loose ends wait for the last row, where they line up."""
+    """Put each node as early as its wires allow. Loose ends wait for the last row, where they line up."""
     layers: list[list[Node]] = []
     ends: list[Node] = []
     reached: dict[int, int] = {}
@@ -50,9 +55,10 @@ def _layers(nodes: Iterable[Node]) -> list[list[Node]]:
             continue
         index = len(layers) if node.kind == "hole" else max(reached.get(wire, 0) for wire in node.wires)
         reached |= dict.fromkeys(node.wires, index + 1)
-        layers += [[]] * (index == len(layers))
+        if index == len(layers):
+            layers.append([])
         layers[index].append(node)
-    return layers + [ends] * bool(ends)
+    return [*layers, ends] if ends else layers
 
 
 def _rows(layers: list[list[Node]], order: list[int], start: int) -> tuple[tuple[Row, ...], list[int]]:

@@ -15,6 +15,8 @@ from qdcc.support.diagnostics import printable
 
 INK, FAINT, GREY, PAPER = "#1f2328", "#57606a", "#a3abb5", "#ffffff"
 BOX_HEIGHT = 26
+_CAPTION_HEIGHT = 26
+_TILE_GAP_X, _TILE_GAP_Y = 2, 24
 
 Point = tuple[int, int]
 Role = Literal["state", "effect", "box", "wiring", "title", "frame", "hole"]
@@ -29,8 +31,9 @@ class Block(NamedTuple):
     right: int
     bottom: int
     wires: frozenset[int]
-    """Those that belong to it."""
+    """The wires that belong to it."""
     dropped: bool = False
+    """Whether it lies outside the light cone."""
 
 
 class Line(NamedTuple):
@@ -63,6 +66,8 @@ class Label(NamedTuple):
 
 Shape = Block | Line | Mark | Label
 
+_DEPTHS = {Line: 1, Block: 2, Mark: 3, Label: 4}
+
 
 class Scene(NamedTuple):
     shapes: tuple[Shape, ...]
@@ -71,23 +76,32 @@ class Scene(NamedTuple):
 
     def in_paint_order(self) -> list[Shape]:
         def depth(shape: Shape) -> int:
-            is_under = isinstance(shape, Block) and shape.role in ("frame", "hole")
-            return 0 if is_under else 1 + (Line, Block, Mark, Label).index(type(shape))
+            if isinstance(shape, Block) and shape.role in ("frame", "hole"):
+                return 0
+            return _DEPTHS[type(shape)]
 
         return sorted(self.shapes, key=depth)
 
 
 def shown(text: str) -> str:
-    """As typed, but for control characters and the two others that XML cannot hold."""
+    """The text as typed, but for control characters and the two others that XML cannot hold."""
     return re.sub("[\ufffe\uffff]", "\ufffd", printable(text))
 
 
 def cells(text: str) -> int:
-    """Room for a text. Fixed-width fonts end where the Indic scripts begin, and their stand-ins are wider."""
+    """The number of cells that a text needs."""
     if text.isascii():
         return len(text)
-    visible = (char for char in text if category(char) not in ("Mn", "Me", "Cf"))
-    return ceil(sum(2 if east_asian_width(c) in "WF" else 1.7 if c >= "\u0900" and c != "†" else 1 for c in visible))
+    return ceil(sum(map(_width, text)))
+
+
+def _width(char: str) -> float:
+    if category(char) in ("Mn", "Me", "Cf"):  # combining marks, and invisible characters
+        return 0
+    if east_asian_width(char) in ("W", "F"):
+        return 2
+    # Fixed-width fonts end where the Indic scripts begin, and their stand-ins are wider.
+    return 1.7 if char >= "\u0900" and char != "†" else 1
 
 
 def named(block: Block, text: str) -> tuple[Block, Label]:
@@ -96,20 +110,20 @@ def named(block: Block, text: str) -> tuple[Block, Label]:
 
 
 def captioned(caption: str, scene: Scene) -> Scene:
-    shapes = (Label("caption", 1, 8, caption, FAINT), *(_moved(shape, 0, 26) for shape in scene.shapes))
-    return Scene(shapes, max(scene.width, cells(caption) + 2), scene.height + 26)
+    shapes = (Label("caption", 1, 8, caption, FAINT), *(_moved(shape, 0, _CAPTION_HEIGHT) for shape in scene.shapes))
+    return Scene(shapes, max(scene.width, cells(caption) + 2), scene.height + _CAPTION_HEIGHT)
 
 
 def tiled(scenes: Iterable[Scene], width: int = 0) -> Scene:
-    """From left to right as far as `width` allows, and then downwards."""
+    """The scenes from left to right as far as `width` allows, and then downwards."""
     shapes: list[Shape] = []
     x = y = right = bottom = 0
     for scene in scenes:
         if x and x + scene.width > width:
-            x, y = 0, bottom + 24
+            x, y = 0, bottom + _TILE_GAP_Y
         shapes += [_moved(shape, x, y) for shape in scene.shapes]
         right, bottom = max(right, x + scene.width), max(bottom, y + scene.height)
-        x += scene.width + 2
+        x += scene.width + _TILE_GAP_X
     return Scene(tuple(shapes), right, bottom)
 
 
@@ -120,13 +134,14 @@ def stacked(spans: Sequence[tuple[int, int]]) -> list[int]:
     for span in spans:
         first, last = sorted(map(ends.__getitem__, span))
         levels.append(1 + max(reached[first : last + 1]))
-        reached[first : last + 1] = levels[-1:] * (last + 1 - first)
+        reached[first : last + 1] = [levels[-1]] * (last + 1 - first)
     return levels
 
 
 def _moved(shape: Shape, dx: int, dy: int) -> Shape:
     if isinstance(shape, Block):
-        return Block(shape.role, shape.left + dx, shape.top + dy, shape.right + dx, shape.bottom + dy, *shape[5:])
+        role, left, top, right, bottom, wires, dropped = shape
+        return Block(role, left + dx, top + dy, right + dx, bottom + dy, wires, dropped)
     if isinstance(shape, Line):
         return shape._replace(points=tuple((x + dx, y + dy) for x, y in shape.points))
     return shape._replace(x=shape.x + dx, y=shape.y + dy)  # type: ignore[arg-type]

@@ -9,7 +9,7 @@ from qdcc.language.check.checked import CheckedPart, TypedWord
 from qdcc.language.check.wiring import wiring_of
 from qdcc.language.sllm.formulas import Bang, Formula, wires_of
 from qdcc.language.sllm.readings import Leg
-from qdcc.views.drawing import room
+from qdcc.views.drawing import sizes
 from qdcc.views.drawing.scene import (
     BOX_HEIGHT,
     FAINT,
@@ -32,7 +32,7 @@ _FOCK = 56
 
 
 def lay_out(part: CheckedPart, goal: Formula, join: str) -> Scene:
-    room.for_grid(len(part.reading.links), len(part.sentences))
+    sizes.require_grid(len(part.reading.links), len(part.sentences))
     pen, results = _Pen(part), wires_of(goal)
     token = 0
     for number, sentence in enumerate(part.sentences):
@@ -45,27 +45,35 @@ def lay_out(part: CheckedPart, goal: Formula, join: str) -> Scene:
         pen.x += 3
     outputs, y = pen.cups()
     first, *rest = ([outputs[~number, i] for i in range(len(results))] for number in range(len(part.sentences)))
-    for legs in rest:
-        y = pen.join(first, legs, y, join)
-    for leg, result in zip(first, results, strict=True):
-        pen.down(leg, (pen.xs[leg], y + _STEP))
-        pen.shapes.append(Label("tag", pen.xs[leg], y + _STEP + 9, _spelt(result), FAINT))
+    for ports in rest:
+        y = pen.join(first, ports, y, join)
+    for port, result in zip(first, results, strict=True):
+        pen.down(port, (pen.xs[port], y + _STEP))
+        pen.shapes.append(Label("tag", pen.xs[port], y + _STEP + 9, _spelt(result), FAINT))
     return Scene(tuple(pen.shapes), pen.x - 3, y + _STEP + 18)
 
 
 def _spelt(wire: tuple[str, int]) -> str:
-    """As in a weights key, but an atom is a user's word, and has no quotes."""
-    return wire[0] + (".r" if wire[1] > 0 else ".l") * abs(wire[1])
+    """A wire's type as in a weights key, except that an atom is a user's word, and has no quotes."""
+    atom, adjoints = wire
+    return atom + (".r" if adjoints > 0 else ".l") * abs(adjoints)
+
+
+def _is_goal(port: Leg) -> bool:
+    token, _ = port
+    return token < 0
 
 
 class _Pen:
+    """It draws from left to right. A port is wire i of token t, as (t, i). Sentence n's goal counts as token ~n."""
+
     def __init__(self, part: CheckedPart) -> None:
         self.links = part.reading.links
-        self.wires = {leg: number for number, link in enumerate(self.links) for leg in link}
+        self.wires = {port: number for number, link in enumerate(self.links) for port in link}
         words = [word for sentence in part.sentences for word in sentence]
         depths = [len(wires_of(word.type)) // 2 for word in words if word.definition]
         has_fock = any(isinstance(word.type, Bang) for word in words)
-        self.types_at = BOX_HEIGHT + 18 + max(_FOCK * has_fock, _STEP * max(depths, default=0))
+        self.types_at = BOX_HEIGHT + 18 + max(_FOCK if has_fock else 0, _STEP * max(depths, default=0))
         self.shapes: list[Shape] = []
         self.x = 0
         self.xs: dict[Leg, int] = {}
@@ -76,56 +84,61 @@ class _Pen:
         types = [_spelt(wire) for wire in wires_of(word.type, copies)]
         pitch = 2 * (max(map(cells, types)) // 2) + 4
         half = max(pitch * len(types) // 2, cells(word.name) // 2 + 2, 3)
-        centre, legs = self.x + 1 + half, [(token, index) for index in range(len(types))]
+        centre, ports = self.x + 1 + half, [(token, index) for index in range(len(types))]
         self.x += 2 * half + 2
-        for index, leg in enumerate(legs):
-            self.xs[leg], self.tops[leg] = centre + pitch * (2 * index + 1 - len(legs)) // 2, BOX_HEIGHT
-            self.shapes.append(Label("tag", self.xs[leg], self.types_at, types[index], FAINT))
-        own = frozenset(self.wires[leg] for leg in legs)
+        for index, port in enumerate(ports):
+            self.xs[port], self.tops[port] = centre + pitch * (2 * index + 1 - len(ports)) // 2, BOX_HEIGHT
+            self.shapes.append(Label("tag", self.xs[port], self.types_at, types[index], FAINT))
+        own = frozenset(self.wires[port] for port in ports)
         block = Block("state", centre - half, 0, centre + half, BOX_HEIGHT, own)
         wiring = wiring_of(word.type, word.definition, copies)
-        self.copies.update(legs[len(legs) // copies :])
+        self.copies.update(ports[len(ports) // copies :])
         if isinstance(word.type, Bang):
             top = _FOCK
             self.shapes.append(Line(((centre, BOX_HEIGHT), (centre, top)), min(own), bold=True))
             self.shapes += named(block._replace(role="wiring", top=top, bottom=top + BOX_HEIGHT), f"p{copies}")
-            self.tops |= dict.fromkeys(legs, top + BOX_HEIGHT)
+            self.tops |= dict.fromkeys(ports, top + BOX_HEIGHT)
         elif wiring and not wiring.trained:
             self.shapes.append(Label("word", centre, BOX_HEIGHT // 2, word.name))
-            self.spiders([sorted(legs[index] for index, _ in spider) for spider in wiring.spiders])
+            self.spiders([sorted(ports[index] for index, _ in spider) for spider in wiring.spiders])
             return
         self.shapes += named(block, word.name)
 
     def spiders(self, spiders: list[list[Leg]]) -> None:
         """A word that is only wiring is drawn as that. Wider arches stand higher."""
-        spiders.sort(key=lambda legs: legs[0][1] - legs[-1][1])
-        spans = [(self.xs[legs[0]], self.xs[legs[-1]]) for legs in spiders]
-        for legs, (left, right), level in zip(spiders, spans, stacked(spans), strict=True):
+        spiders.sort(key=lambda ports: ports[0][1] - ports[-1][1])
+        spans = [(self.xs[ports[0]], self.xs[ports[-1]]) for ports in spiders]
+        for ports, (left, right), level in zip(spiders, spans, stacked(spans), strict=True):
             y, foot = BOX_HEIGHT + _STEP * (level - 1) + 2, self.types_at - 8
-            if len(legs) > 1:
-                self.shapes.append(Line(((left, foot), (left, y), (right, y), (right, foot)), self.wires[legs[0]]))
-            self.tops |= dict.fromkeys(legs, foot) | dict.fromkeys(legs[1:-1] if len(legs) > 1 else legs, y)
-            self.shapes += [Mark("dot", self.xs[leg], y) for leg in legs if self.tops[leg] == y]
+            if len(ports) > 1:
+                self.shapes.append(Line(((left, foot), (left, y), (right, y), (right, foot)), self.wires[ports[0]]))
+            # The outer two ports are the ends of the arch, and each of the others hangs from a dot.
+            dotted = ports[1:-1] if len(ports) > 1 else ports
+            self.tops |= dict.fromkeys(ports, foot) | dict.fromkeys(dotted, y)
+            self.shapes += [Mark("dot", self.xs[port], y) for port in dotted]
 
     def bare_cap(self, a: Leg, b: Leg) -> None:
-        """Two wires of the goal that no word takes."""
+        """Join two wires of the goal that no word takes."""
         self.xs |= {a: self.x + 3, b: self.x + 9}
         self.x += 12
         self.spiders([[a, b]])
 
-    def down(self, leg: Leg, *points: tuple[int, int], is_copy: bool = False) -> None:
-        self.shapes.append(Line(((self.xs[leg], self.tops[leg]), *points), self.wires[leg], _COPY if is_copy else INK))
+    def down(self, port: Leg, *points: tuple[int, int], is_copy: bool = False) -> None:
+        self.shapes.append(
+            Line(((self.xs[port], self.tops[port]), *points), self.wires[port], _COPY if is_copy else INK)
+        )
 
     def cups(self) -> tuple[dict[Leg, Leg], int]:
-        """The leg that each wire of a goal comes from, and the y below the cups."""
+        """Draw the cups, and give the port that each wire of a goal comes from, and the y below the cups."""
         pairs = [(min(link), max(link)) for link in self.links]
-        cups = sorted(((a, b) for a, b in pairs if a[0] >= 0), key=lambda cup: self.xs[cup[1]] - self.xs[cup[0]])
+        cups = sorted(((a, b) for a, b in pairs if not _is_goal(a)), key=lambda cup: self.xs[cup[1]] - self.xs[cup[0]])
         levels = stacked([(self.xs[a], self.xs[b]) for a, b in cups])
         for (a, b), level in zip(cups, levels, strict=True):
             y = self.types_at + 8 + _STEP * level
             is_copy = a in self.copies or b in self.copies
             self.down(a, (self.xs[a], y), (self.xs[b], y), (self.xs[b], self.tops[b]), is_copy=is_copy)
-        outputs = {a: b for a, b in pairs if a[0] < 0 <= b[0]} | {leg: leg for leg in self.xs if leg[0] < 0}
+        outputs = {a: b for a, b in pairs if _is_goal(a) and not _is_goal(b)}
+        outputs |= {port: port for port in self.xs if _is_goal(port)}  # those of bare caps
         return outputs, self.types_at + 8 + _STEP * max(levels, default=0)
 
     def join(self, first: Sequence[Leg], second: Sequence[Leg], y: int, join: str) -> int:
@@ -136,10 +149,10 @@ class _Pen:
                 self.down(theirs, (self.xs[theirs], y), (self.xs[ours], y))
                 self.shapes.append(Mark("dot", self.xs[ours], y))
             return y
-        legs, top = (*first, *second), y + _STEP
-        for leg in legs:
-            self.down(leg, (self.xs[leg], top))
-            self.tops[leg] = top + BOX_HEIGHT
-        xs, own = [self.xs[leg] for leg in legs], frozenset(self.wires[leg] for leg in legs)
+        ports, top = (*first, *second), y + _STEP
+        for port in ports:
+            self.down(port, (self.xs[port], top))
+            self.tops[port] = top + BOX_HEIGHT
+        xs, own = [self.xs[port] for port in ports], frozenset(self.wires[port] for port in ports)
         self.shapes += named(Block("box", min(xs) - 2, top, max(xs) + 2, top + BOX_HEIGHT, own), "join")
         return top + BOX_HEIGHT

@@ -29,12 +29,12 @@ def _points(*points: Pixel) -> str:
 def _outline(outline: Outline) -> str:
     steps = "".join(("L" if len(step) == 1 else "C") + _points(*step) for step in outline.steps)
     stroke = f' stroke="{outline.stroke}" stroke-width="{outline.width}"' if outline.stroke else ""
-    dashes = ' stroke-dasharray="4 3"' * outline.dashed
-    path = f"M{_points(outline.start)}{steps}{'Z' * bool(outline.fill)}"
+    dashes = ' stroke-dasharray="4 3"' if outline.dashed else ""
+    path = f"M{_points(outline.start)}{steps}{'Z' if outline.fill else ''}"
     return f'<path d="{path}" fill="{outline.fill or "none"}"{stroke}{dashes}/>'
 
 
 def _words(words: Words) -> str:
     x, y = map(_number, words.at)
-    anchor = ' text-anchor="middle"' * words.centred
+    anchor = ' text-anchor="middle"' if words.centred else ""
     return f'<text x="{x}" y="{y}" font-size="{words.size}" fill="{words.colour}"{anchor}>{escape(words.text)}</text>'

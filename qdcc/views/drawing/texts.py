@@ -6,7 +6,8 @@ Wires change lanes only between rows, and a node covers only its own wires' lane
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
-from math import sqrt
+from math import ceil, sqrt
+from typing import NamedTuple
 
 from qdcc.views.drawing.nodes import CLOSING, OPENING, Figure, Node
 from qdcc.views.drawing.rows import Placed, Row, arrange
@@ -25,22 +26,32 @@ def lay_out(figure: Figure, colours: dict[str, str] | None = None) -> Scene:
         colours.setdefault(name, _COLOURS[len(colours) % len(_COLOURS)])
     rows = arrange(figure)
     widths = [0] * len(figure.names)
-    for first, last, needed in sorted(_needs(rows, figure.names, 0), key=lambda need: need[1] - need[0]):
-        if (short := needed - sum(widths[first : last + 1])) > 0:
-            more = 2 * -(-short // (2 * (last + 1 - first)))  # even, so that a lane has a middle cell
+    for first, last, needed in sorted(_needs(rows, figure.names, 0), key=lambda need: need.last - need.first):
+        shortfall = needed - sum(widths[first : last + 1])
+        if shortfall > 0:
+            lanes = last + 1 - first
+            more = 2 * ceil(shortfall / lanes / 2)  # even, so that a lane has a middle cell
             widths[first : last + 1] = [width + more for width in widths[first : last + 1]]
     pen = _Pen(figure.names, colours, list(accumulate(widths, initial=0)))
     height = pen.rows(rows, 0, 0)
     return Scene(tuple(pen.shapes), sum(widths), height)
 
 
-def _needs(rows: Sequence[Row], names: Sequence[str], depth: int) -> Iterator[tuple[int, int, int]]:
-    """Runs of lanes, each with the least width that it may have. Each level of nesting takes a cell on each side."""
+class _Need(NamedTuple):
+    """The least width that the lanes from `first` to `last` may have together."""
+
+    first: int
+    last: int
+    width: int
+
+
+def _needs(rows: Sequence[Row], names: Sequence[str], depth: int) -> Iterator[_Need]:
+    """What each node and each of its wires needs. Each level of nesting takes a cell on each side."""
     for row in rows:
         for node, first, last, inner in row.nodes:
-            yield first, last, cells(node.label) + 6 + 2 * depth
+            yield _Need(first, last, cells(node.label) + 6 + 2 * depth)
             for wire in node.wires:
-                yield row.lanes[wire], row.lanes[wire], max(cells(names[wire]) + 2, 8) + 2 * depth
+                yield _Need(row.lanes[wire], row.lanes[wire], max(cells(names[wire]) + 2, 8) + 2 * depth)
             yield from _needs(inner, names, depth + 1)
 
 
@@ -51,6 +62,7 @@ class _Strand:
     points: list[Point]
     dropped: bool
     named_at: int | None
+    """The y at which its name was last shown, unless it has moved since."""
 
 
 class _Pen:
@@ -65,16 +77,18 @@ class _Pen:
     def rows(self, rows: Sequence[Row], y: int, depth: int) -> int:
         """Draw from y down, and give the y reached."""
         for index, row in enumerate(rows):
-            top = self.remind(row, self.move(row, y + _GAP * bool(index)))
+            top = self.move(row, y + _GAP if index else y)
+            top = self.remind(row, top)
             for placed in row.nodes:
-                room = self.edges[placed.first] + 1 + depth, self.edges[placed.last + 1] - 1 - depth
+                left, right = self.edges[placed.first] + 1 + depth, self.edges[placed.last + 1] - 1 - depth
                 if placed.node.kind in ("frame", "hole"):
-                    y = max(y, self.container(placed, top, *room, depth))
+                    y = max(y, self.container(placed, top, left, right, depth))
                 else:
-                    y = max(y, self.leaf(placed.node, row, top, *room))
+                    y = max(y, self.leaf(placed.node, row, top, left, right))
         return y
 
     def move(self, row: Row, y: int) -> int:
+        """Lead the open wires into their lanes of this row, and give the y reached."""
         strands = [(self.strands[wire], self.middle(lane)) for wire, lane in row.lanes.items() if wire in self.strands]
         moves = [(strand, strand.points[-1][0], x) for strand, x in strands if strand.points[-1][0] != x]
         if not moves:
@@ -86,9 +100,12 @@ class _Pen:
         return bottom + 4
 
     def remind(self, row: Row, y: int) -> int:
+        """Name again the wires that need it, and give the y reached."""
         bottom = y
         for node, *_ in row.nodes:
-            for wire in node.wires if node.kind not in (*OPENING, "hole", "output") else ():
+            if node.kind in (*OPENING, "hole", "output"):
+                continue
+            for wire in node.wires:
                 strand = self.strands[wire]
                 if strand.named_at is None or y - strand.named_at > _REMINDER:
                     self.tag(wire, strand.points[-1][0], y + 7, node.dropped)
@@ -107,6 +124,7 @@ class _Pen:
         self.line(wire, [*strand.points, *points], strand.dropped or node.dropped)
 
     def leaf(self, node: Node, row: Row, y: int, left: int, right: int) -> int:
+        """Draw a node that holds no others, and give the y reached."""
         xs = {wire: self.middle(row.lanes[wire]) for wire in node.wires}
         bottom, centre = y + BOX_HEIGHT, (min(xs.values()) + max(xs.values())) // 2
         if node.kind in ("state", "box", "effect"):
@@ -130,7 +148,7 @@ class _Pen:
                 self.tag(wire, x, y + 9, node.dropped)
             if node.kind in CLOSING:
                 del self.strands[wire]
-        return bottom - 8 * (node.kind in ("cup", "discard", "output"))
+        return bottom - 8 if node.kind in ("cup", "discard", "output") else bottom
 
     def container(self, placed: Placed, y: int, left: int, right: int, depth: int) -> int:
         """Wires run on through a frame, under its title."""
@@ -152,5 +170,6 @@ class _Pen:
         """A frame acts on all its wires, so one is in the light cone even if it passes by every hole."""
         for wire in frame.wires:
             strand = self.strands[wire]
-            self.arrive(frame, wire, end := (strand.points[-1][0], y))
+            end = strand.points[-1][0], y
+            self.arrive(frame, wire, end)
             self.strands[wire] = _Strand([end], frame.dropped, strand.named_at)

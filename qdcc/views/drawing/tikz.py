@@ -3,9 +3,9 @@
 import re
 from collections.abc import Mapping
 
-from qdcc.views.drawing import room
+from qdcc.views.drawing import sizes
 from qdcc.views.drawing.fonts import families_for
-from qdcc.views.drawing.paint import Outline, Painting, Pixel, Words
+from qdcc.views.drawing.paint import Outline, Painting, Pixel, Step, Words
 
 _POINTS = 0.7  # for each pixel
 
@@ -23,7 +23,7 @@ _TABLE = str.maketrans(_ESCAPES)
 
 def tikz(painting: Painting, fonts: Mapping[str, str] | None = None) -> str:
     """`fonts` has a command for any text that is not to be set in the typewriter font."""
-    room.for_tex(round(max(painting.width, painting.height) * _POINTS))
+    sizes.require_tex_length(round(max(painting.width, painting.height) * _POINTS))
     colours = {colour for item in painting.items for colour in _colours(item) if colour}
     lines = [
         rf"\begin{{tikzpicture}}[x={_POINTS}pt, y=-{_POINTS}pt, line join=round, inner sep=0pt]",
@@ -35,7 +35,7 @@ def tikz(painting: Painting, fonts: Mapping[str, str] | None = None) -> str:
 
 
 def document(painting: Painting) -> str:
-    """For pdfLaTeX if the words are ASCII, and otherwise for LuaLaTeX, with fonts that are installed here."""
+    """A document for pdfLaTeX if the words are ASCII, and otherwise for LuaLaTeX, with fonts that are installed."""
     texts = [item.text for item in painting.items if isinstance(item, Words)]
     size = f"paperwidth={painting.width * _POINTS + 2:.0f}pt, paperheight={painting.height * _POINTS + 2:.0f}pt"
     lines = [r"\documentclass{article}", rf"\usepackage[{size}, margin=0pt]{{geometry}}", r"\usepackage{tikz}"]
@@ -85,14 +85,21 @@ def _point(point: Pixel) -> str:
 
 
 def _outline(outline: Outline) -> str:
-    options = [f"draw={_name(outline.stroke)}", f"line width={outline.width * _POINTS:.2f}pt"] if outline.stroke else []
-    options += [f"fill={_name(outline.fill)}"] if outline.fill else []
-    options += ["densely dashed"] * outline.dashed
-    steps = (
-        ("-- {}" if len(step) == 1 else ".. controls {} and {} .. {}").format(*map(_point, step))
-        for step in outline.steps
-    )
-    return rf"\path[{', '.join(options)}] {_point(outline.start)} {' '.join(steps)}{' -- cycle' * bool(outline.fill)};"
+    options = []
+    path = [_point(outline.start), *map(_step, outline.steps)]
+    if outline.stroke:
+        options += [f"draw={_name(outline.stroke)}", f"line width={outline.width * _POINTS:.2f}pt"]
+    if outline.fill:
+        options.append(f"fill={_name(outline.fill)}")
+        path.append("-- cycle")
+    if outline.dashed:
+        options.append("densely dashed")
+    return rf"\path[{', '.join(options)}] {' '.join(path)};"
+
+
+def _step(step: Step) -> str:
+    form = "-- {}" if len(step) == 1 else ".. controls {} and {} .. {}"
+    return form.format(*map(_point, step))
 
 
 def _words(words: Words, fonts: Mapping[str, str]) -> str:

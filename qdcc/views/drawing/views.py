@@ -11,7 +11,7 @@ from qdcc.lower.program import Passage, Program, Task, TextTask
 from qdcc.lower.sandwich import sandwich
 from qdcc.lower.write_out import write_out
 from qdcc.support.diagnostics import QdccError, Report
-from qdcc.views.drawing import gates, room, strings, texts
+from qdcc.views.drawing import gates, sizes, strings, texts
 from qdcc.views.drawing.nodes import of_diagram, of_passage
 from qdcc.views.drawing.picture import Picture
 from qdcc.views.drawing.scene import captioned, tiled
@@ -29,16 +29,17 @@ def source_view(program: Program, task: Task, labels: Sequence[str] = (), grey: 
 
 def _text_view(task: TextTask, labels: Sequence[str], grey: bool) -> Picture:
     others = {label: other for label in labels if (other := task.others[label])}
-    compared = [*others.values(), *[task.text] * (task.kind in ("similarity", "closest"))]
-    _require_room([task.text, *others.values()])
+    compared = list(others.values())
+    if task.kind in ("similarity", "closest"):
+        compared.append(task.text)
+    _require_size([task.text, *others.values()])
     observed = {name for passage in compared for action in passage.actions for name in action.wires}
     colours: dict[str, str] = {}
     story = captioned(task.text.name, texts.lay_out(of_passage(task.text, observed if grey else None), colours))
-    answers = [
-        captioned(f"{task.name}: {label if task.kind == 'question' else other.name}", scene)
-        for label, other in others.items()
-        for scene in [texts.lay_out(of_passage(other), colours)]
-    ]
+    answers = []
+    for label, other in others.items():
+        caption = f"{task.name}: {label if task.kind == 'question' else other.name}"
+        answers.append(captioned(caption, texts.lay_out(of_passage(other), colours)))
     scenes = [story, tiled(answers, max(story.width, _LEAST_WIDTH))] if answers else [story]
     return Picture(task.name, "text", tiled(scenes))
 
@@ -46,7 +47,7 @@ def _text_view(task: TextTask, labels: Sequence[str], grey: bool) -> Picture:
 def _string_view(program: Program, task: DiscourseTask, labels: Sequence[str]) -> Picture:
     checked, join = checked_discourse(program, task), program.lexicon.settings.join
     parts = [part for part in checked.parts if part.name in labels]
-    room.for_boxes(sum(len(part.reading.links) for part in parts))
+    sizes.require_boxes(sum(len(part.reading.links) for part in parts))
     scenes = (
         captioned(
             task.name if task.kind == "discourse" else f"{task.name}: {part.name}",
@@ -63,10 +64,10 @@ def checked_discourse(program: Program, task: DiscourseTask) -> CheckedDiscourse
 
 def lone_text_view(program: Program, text: Text, nested: bool = True) -> Picture:
     """A text by itself, with no task."""
-    room.for_boxes(text.traits.length)
+    sizes.require_boxes(text.traits.length)
     statements = write_out(text.body, Report())
     passage = Passage(text.name, statements, sandwich(statements, program.lexicon, Report()), None)
-    _require_room([passage])
+    _require_size([passage])
     scene = captioned(text.name, texts.lay_out(of_passage(passage, nested=nested)))
     return Picture(text.name, "text" if nested else "sandwich", scene)
 
@@ -74,7 +75,7 @@ def lone_text_view(program: Program, text: Text, nested: bool = True) -> Picture
 def sandwich_view(program: Program, task: Task, label: str, grey: bool, test: OverlapTest) -> Picture:
     """The closed diagram of one score, in which words go by their keys."""
     diagram, title = lower_task(program, task, test)[label], f"{task.name}: {label}"
-    room.for_boxes(len(diagram.steps))
+    sizes.require_boxes(len(diagram.steps))
     return Picture(title, "sandwich", captioned(title, texts.lay_out(of_diagram(diagram, grey))))
 
 
@@ -91,7 +92,7 @@ def first_view(program: Program) -> Picture | None:
 
 
 def notebook_svg(subject: Program | CompiledCircuit) -> str | None:
-    """None, which makes a notebook fall back on text, for what is too large to draw."""
+    """The SVG that a notebook shows. For what is too large to draw it is None, and the notebook falls back on text."""
     try:
         picture = first_view(subject) if isinstance(subject, Program) else circuit_view(subject)
     except QdccError:
@@ -99,5 +100,5 @@ def notebook_svg(subject: Program | CompiledCircuit) -> str | None:
     return picture.svg() if picture else None
 
 
-def _require_room(passages: Sequence[Passage]) -> None:
-    room.for_boxes(sum(len(passage.actions) for passage in passages))
+def _require_size(passages: Sequence[Passage]) -> None:
+    sizes.require_boxes(sum(len(passage.actions) for passage in passages))

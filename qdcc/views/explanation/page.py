@@ -8,7 +8,7 @@ from qdcc.support.diagnostics import counted
 from qdcc.support.tables import html_row, html_table
 from qdcc.views.drawing.scene import shown
 from qdcc.views.explanation import spheres
-from qdcc.views.explanation.findings import Explanation, Omission
+from qdcc.views.explanation.findings import Findings, Omission
 from qdcc.views.explanation.states import State
 from qdcc.views.explanation.style import STYLE
 
@@ -16,7 +16,7 @@ _NOTHING = 1e-12
 """An effect below this share of the answer's score is rounding."""
 
 
-def page(found: Explanation) -> str:
+def page(found: Findings) -> str:
     sections = {
         "answer": ("Answer", _answer(found)),
         "diagram": ("Diagram", _diagram(found)),
@@ -58,13 +58,14 @@ def _table(header: Sequence[str], rows: Iterable[str]) -> str:
 
 
 def _bar(share: float, is_signed: bool = False) -> str:
-    width = abs(share) * (50 if is_signed else 100)
-    left = 50 - width * (share < 0) if is_signed else 0
-    bar = f'<i class="{"against" * (share < 0)}" style="left:{left:.1f}%;width:{width:.1f}%"></i>'
-    return f'<span class="track{" signed" * is_signed}">{bar}</span>'
+    """A bar in its track. A signed bar starts from the middle, and goes to the left if the share is negative."""
+    track, zero, width = ("track signed", 50, 50 * abs(share)) if is_signed else ("track", 0, 100 * share)
+    style, left = ("against", zero - width) if share < 0 else ("", zero)
+    bar = f'<i class="{style}" style="left:{left:.1f}%;width:{width:.1f}%"></i>'
+    return f'<span class="{track}">{bar}</span>'
 
 
-def _answer(found: Explanation) -> Iterator[str]:
+def _answer(found: Findings) -> Iterator[str]:
     result = found.result
     if found.seed is not None:
         yield f'<p class="warning">The angles are random (seed {found.seed}), so the words have no meaning yet.</p>\n'
@@ -74,26 +75,22 @@ def _answer(found: Explanation) -> Iterator[str]:
         verdict = {None: "", True: " That is as expected.", False: f" The expected answer is {_word(result.expects)}."}
         yield f"<p>The answer is <strong>{_word(result.answer)}</strong>, {lead}.{verdict[result.correct]}</p>\n"
     best = max(result.scores.values()) or 1.0
-    rows = (
+    rows = [
         html_row([_word(label), result.score_text(label, ".6g"), _bar(score / best)])
         for label, score in result.scores.items()
-    )
+    ]
     yield _table(["label", "exact score", ""], rows)
     if len(result.parts) > 1:
         yield "<h3>Its parts</h3>\n"
-        yield _table(
-            ["part", "weight", "pass chance", "outcomes"],
-            (
-                html_row(
-                    [_word(part.name), "" if part.weight is None else f"{part.weight:.3g}", part.pass_text(), figures]
-                )
-                for part in result.parts
-                for figures in [", ".join(f"{outcome:.3g}" for outcome in part.outcomes)]
-            ),
-        )
+        rows = []
+        for part in result.parts:
+            weight = "" if part.weight is None else f"{part.weight:.3g}"
+            outcomes = ", ".join(f"{outcome:.3g}" for outcome in part.outcomes)
+            rows.append(html_row([_word(part.name), weight, part.pass_text(), outcomes]))
+        yield _table(["part", "weight", "pass chance", "outcomes"], rows)
 
 
-def _diagram(found: Explanation) -> Iterator[str]:
+def _diagram(found: Findings) -> Iterator[str]:
     if isinstance(found.picture, str):
         yield f"<p>There is none: {_text(found.picture)}.</p>\n"
         return
@@ -112,7 +109,7 @@ def _quoted(sentence: Omission) -> str:
     )
 
 
-def _sentences(found: Explanation) -> Iterator[str]:
+def _sentences(found: Findings) -> Iterator[str]:
     has_rivals = len(found.result.scores) > 1
     deciding = [str(number) for number, sentence in enumerate(found.sentences, 1) if sentence.decides]
     if deciding:
@@ -121,26 +118,31 @@ def _sentences(found: Explanation) -> Iterator[str]:
     elif has_rivals and any(sentence.result for sentence in found.sentences):
         yield "<p>None of the sentences that could be left out changes the answer alone.</p>\n"
     measure = "the answer's lead over the next best label" if has_rivals else "the score"
-    linked = " Sentences that a pronoun links are left out together." * bool(found.result.parts)
+    linked = " Sentences that a pronoun links are left out together." if found.result.parts else ""
     yield _note(f"The task is scored again without each sentence. Its effect is what it adds to {measure}.{linked}")
     largest = max((abs(sentence.effect or 0) for sentence in found.sentences), default=0.0)
     rows = []
     for number, sentence in enumerate(found.sentences, 1):
-        if sentence.result is None or sentence.effect is None:
-            outcome = [f"<small>not scored: {_text(sentence.trouble)}</small>", "", ""]
-        else:
-            answer = sentence.result.answer or ""
-            without = _word(answer) if has_rivals else sentence.result.score_text(answer, ".6g")
-            is_idle = abs(sentence.effect) <= _NOTHING * max(found.result.scores.values())
-            effect = ["none", ""] if is_idle else [f"{sentence.effect:+.3g}", _bar(sentence.effect / largest, True)]
-            if is_idle and found.result.log10_scores and not any(found.result.scores.values()):
-                effect = ["below 1e-300", ""]
-            outcome = [f"<strong>{without}</strong>" if sentence.decides else without, *effect]
+        outcome = _outcome(found, sentence, largest)
         rows.append(html_row([str(number), _quoted(sentence), *outcome], "decides" if sentence.decides else ""))
     yield _table(["", "sentence", f"{'answer' if has_rivals else 'score'} without it", "effect", ""], rows)
 
 
-def _nouns(found: Explanation) -> Iterator[str]:
+def _outcome(found: Findings, sentence: Omission, largest_effect: float) -> list[str]:
+    """The three cells that say what happens without a sentence: the result, the effect and its bar."""
+    if sentence.result is None or sentence.effect is None:
+        return [f"<small>not scored: {_text(sentence.trouble)}</small>", "", ""]
+    scores, answer = found.result.scores.values(), sentence.result.answer or ""
+    without = _word(answer) if len(scores) > 1 else sentence.result.score_text(answer, ".6g")
+    if sentence.decides:
+        without = f"<strong>{without}</strong>"
+    if abs(sentence.effect) > _NOTHING * max(scores):
+        return [without, f"{sentence.effect:+.3g}", _bar(sentence.effect / largest_effect, is_signed=True)]
+    is_underflow = found.result.log10_scores and not any(scores)
+    return [without, "below 1e-300" if is_underflow else "none", ""]
+
+
+def _nouns(found: Findings) -> Iterator[str]:
     if found.result.parts:
         yield _note(
             "In a discourse a noun is one state that no sentence updates. If it has one qubit, it is shown below."
@@ -151,11 +153,12 @@ def _nouns(found: Explanation) -> Iterator[str]:
         "below 1 means that the qubit is entangled with others, or with something forgotten."
     )
     for name, states in found.nouns.items():
-        cards = "".join(_state(found, state) for state in states)
-        yield f'<h3>{_word(name)}</h3>\n<div class="cards">\n{cards}</div>\n' if states else ""
+        if states:
+            cards = "".join(_state(found, state) for state in states)
+            yield f'<h3>{_word(name)}</h3>\n<div class="cards">\n{cards}</div>\n'
 
 
-def _state(found: Explanation, state: State) -> str:
+def _state(found: Findings, state: State) -> str:
     sentence = found.sentences[state.after - 1]
     when = f"{state.after}. {_word(sentence.comment or sentence.text)}" if state.after else "at the start"
     figures = "".join(f"<small>{spheres.coordinates(v)}<br>length {hypot(*v):.2f}</small>" for v in state.qubits)
@@ -163,7 +166,7 @@ def _state(found: Explanation, state: State) -> str:
     return f"<figure><div>{picture}</div><figcaption>{when}{figures}</figcaption></figure>\n"
 
 
-def _words(found: Explanation) -> Iterator[str]:
+def _words(found: Findings) -> Iterator[str]:
     if not found.rotations:
         yield _note("No word of this task acts on a single qubit.")
         return
@@ -178,7 +181,7 @@ def _words(found: Explanation) -> Iterator[str]:
     yield "</div>\n"
 
 
-def _cost(found: Explanation) -> Iterator[str]:
+def _cost(found: Findings) -> Iterator[str]:
     if isinstance(found.compilation, str):
         yield f"<p>It does not compile: {_text(found.compilation)}.</p>\n"
         return

@@ -25,7 +25,9 @@ TOO_LONG = Message(
 _INDENT = re.compile(r"\s*+")
 
 
-class Sentence(NamedTuple):
+class Ablation(NamedTuple):
+    """One sentence of a task, and the task without it."""
+
     text: str
     comment: str
     """The English that it was read from, if the source has it."""
@@ -34,18 +36,18 @@ class Sentence(NamedTuple):
     """The task without this sentence, or why there is none."""
 
 
-def sentences_of(program: Program, task: Task) -> list[Sentence]:
+def sentences_of(program: Program, task: Task) -> list[Ablation]:
     if isinstance(task, DiscourseTask):
         return _of_discourse(program, checked_discourse(program, task))
     return _of_text(program, task)
 
 
-def _require_room(task: str, count: int) -> None:
+def _require_size(task: str, count: int) -> None:
     if count > limits.EXPLAINED_SENTENCES:
         raise TOO_LONG.error(task=task, count=count, limit=limits.EXPLAINED_SENTENCES)
 
 
-def _of_text(program: Program, task: TextTask) -> list[Sentence]:
+def _of_text(program: Program, task: TextTask) -> list[Ablation]:
     """A sentence is a statement. If comments give the English throughout, it is the statements under one."""
     text = next(own.text for own in program.checked.tasks if own.name == task.name and isinstance(own, CheckedTask))
     statements = list(_statements(text))
@@ -53,7 +55,7 @@ def _of_text(program: Program, task: TextTask) -> list[Sentence]:
     comments = [by_span[statement.span] for statement in statements]
     is_english = sum(map(bool, comments)) > 1 and bool(comments[0])
     starts = [index for index, comment in enumerate(comments) if comment or not is_english]
-    _require_room(task.name, len(starts))
+    _require_size(task.name, len(starts))
     groups = [statements[start:end] for start, end in zip(starts, [*starts[1:], len(statements)], strict=False)]
     sentences, done, story = [], 0, task.text.actions
     for start, group in zip(starts, groups, strict=True):
@@ -62,7 +64,8 @@ def _of_text(program: Program, task: TextTask) -> list[Sentence]:
         done += len(actions)
         opens = any(action.what is Predefined.CAP for action in actions)
         without = "it opens wires that the rest needs" if opens else replace(task, text=rest)
-        sentences.append(Sentence("; ".join(map(_plain, group)), comments[start] * is_english, actions, without))
+        english = comments[start] if is_english else ""
+        sentences.append(Ablation("; ".join(map(_plain, group)), english, actions, without))
     return sentences
 
 
@@ -85,38 +88,45 @@ def _comment_above(span: Span) -> str:
     end = span.start + 1 - source.position(span.start)[1]
     if not _INDENT.fullmatch(source.text, end, span.start):
         return ""
-    while end and (line := source.text[(start := source.line_around(end - 1)[0]) : end].strip()).startswith("#"):
+    while end:
+        start, _ = source.line_around(end - 1)
+        line = source.text[start:end].strip()
+        if not line.startswith("#"):
+            break
         lines.append(line[1:].strip())
         end = start
     return " ".join(reversed(lines))
 
 
 def _plain(statement: Statement) -> str:
-    """Like source, but with no quotes: the page has words as the pictures do."""
+    """A statement like its source, but with no quotes, since the page shows words as the pictures do."""
     callee, wires, holes, inverse, _ = statement
     name = callee.value if isinstance(callee, Predefined) else callee.name
     listed = f"({', '.join(wires)})" if wires else ""
     blocks = "".join(f" {{ {'; '.join(map(_plain, hole))} }}" for hole in holes) if isinstance(callee, Frame) else ""
-    return name + "'" * inverse + listed + blocks
+    prime = "'" if inverse else ""
+    return name + prime + listed + blocks
 
 
-def _of_discourse(program: Program, task: CheckedDiscourse) -> list[Sentence]:
+def _of_discourse(program: Program, task: CheckedDiscourse) -> list[Ablation]:
     """Sentences that a pronoun links stand or fall together. The parts of a `resolve` all have the same sentences."""
-    _require_room(task.name, sum(len(part.sentences) for part in task.parts[: None if task.kind == "bag" else 1]))
+    # Each list holds parts that have the same sentences.
+    alike = [[part] for part in task.parts] if task.kind == "bag" else [list(task.parts)]
+    _require_size(task.name, sum(len(parts[0].sentences) for parts in alike))
     sentences = []
-    for parts in [[part] for part in task.parts] if task.kind == "bag" else [list(task.parts)]:
+    for parts in alike:
         for group in _linked(parts):
             cut = {part.name: _cut(part, group) for part in parts}
             rest = tuple(own for part in task.parts if (own := cut.get(part.name, part)).sentences)
             without: Task | str
             if not any(part.weight for part in rest):
                 without = "nothing would be left"
-            elif task.kind == "resolve" and len({part.reading for part in rest}) == 1 < len(rest):
+            elif task.kind == "resolve" and len(rest) > 1 and len({part.reading for part in rest}) == 1:
                 without = "it has the pronoun to resolve"
             else:
                 without = lower_discourse(task._replace(parts=rest), program.lexicon)
             text = " ".join(" ".join(word.name for word in parts[0].sentences[number]) + "." for number in group)
-            sentences.append(Sentence(text, "", (), without))
+            sentences.append(Ablation(text, "", (), without))
     return sentences
 
 
@@ -126,6 +136,7 @@ def _owners(part: CheckedPart) -> list[int]:
 
 
 def _linked(parts: Sequence[CheckedPart]) -> list[list[int]]:
+    """The numbers of the sentences, in the groups that pronouns link. A group's leader is its first sentence."""
     leaders, owners = list(range(len(parts[0].sentences))), _owners(parts[0])
     for taker, source in {pair for part in parts for pair in part.reading.antecedents}:
         kept, merged = sorted((leaders[owners[taker]], leaders[owners[source]]))
@@ -135,14 +146,15 @@ def _linked(parts: Sequence[CheckedPart]) -> list[list[int]]:
 
 
 def _cut(part: CheckedPart, group: Sequence[int]) -> CheckedPart:
-    """Without sentences that no link joins to the others."""
+    """The part without a group of sentences, which no link may join to the others."""
     stays = [number not in group for number in range(len(part.sentences))]
     tokens = [token for token, owner in enumerate(_owners(part)) if stays[owner]]
     renumbered = {old: new for new, old in enumerate(tokens)}
+    # The goal of sentence n counts as the token ~n.
     renumbered |= {~old: ~(count - 1) for old, count in enumerate(accumulate(stays)) if stays[old]}
 
-    def moved(leg: Leg) -> Leg:
-        return renumbered[leg[0]], leg[1]
+    def moved(port: Leg) -> Leg:
+        return renumbered[port[0]], port[1]
 
     types, copies, antecedents, links = part.reading
     reading = Reading(

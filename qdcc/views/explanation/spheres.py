@@ -3,8 +3,7 @@
 from collections.abc import Iterable
 from math import cos, hypot, sin
 
-from qdcc.views.explanation.rotations import Rotation
-from qdcc.views.explanation.states import Vector
+from qdcc.compiler.synthesis.one_qubit import AxisAngle, Vector
 
 _RADIUS, _TURN, _TILT = 40, 0.5, 0.35
 _ORIGIN, _NORTH = (0.0, 0.0, 0.0), (0.0, 0.0, 1.0)
@@ -12,7 +11,7 @@ _PATH_STEPS = 24
 
 
 def _seen(vector: Vector, scale: float = 1.0) -> tuple[float, float]:
-    """From a little above the equator, with x towards the viewer's left, y to the right and z up."""
+    """Where a point is seen from a little above the equator, with x towards the viewer's left and z up."""
     x, y, z = vector
     across, towards = y * cos(_TURN) - x * sin(_TURN), x * cos(_TURN) + y * sin(_TURN)
     return round(scale * _RADIUS * across, 1), round(scale * _RADIUS * (towards * sin(_TILT) - z * cos(_TILT)), 1)
@@ -58,8 +57,8 @@ def state_sphere(vector: Vector) -> str:
     return _sphere(description, plumb, _path("arrow", map(_seen, [_ORIGIN, vector])), _dot("tip", vector))
 
 
-def rotation_sphere(rotation: Rotation) -> str:
-    """The axis, and the way that the state 0 goes."""
+def rotation_sphere(rotation: AxisAngle) -> str:
+    """A sphere that shows the axis, and the way that the state 0 goes."""
     axis = _path("axis", [_seen(rotation.axis, -1.25), _seen(rotation.axis, 1.25)]) + _dot("pole", rotation.axis)
     way = _path("arrow", (_seen(rotation.turned(_NORTH, step / _PATH_STEPS)) for step in range(_PATH_STEPS + 1)))
     description = f"Rotation about {coordinates(rotation.axis)}"

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
+from qdcc.compiler.synthesis.one_qubit import Vector
 from qdcc.exact.scores import Query, quick_chances
 from qdcc.ir.diagram import Diagram, Op, Step, Wire
 from qdcc.ir.embedding.weights import Weights
@@ -18,9 +19,7 @@ from qdcc.language.check.checked import Predefined
 from qdcc.lower.diagrams import lower_task
 from qdcc.lower.program import Passage, Program, TextTask
 from qdcc.lower.sandwich import Action
-from qdcc.views.explanation.sentences import Sentence
-
-Vector = tuple[float, float, float]
+from qdcc.views.explanation.sentences import Ablation
 
 _AXES = fixed_word("x", (1,), Gate("h", (0,))), fixed_word("y", (1,), Gate("h", (0,)), Gate("s", (0,))), ZERO
 _CLOSING = (Predefined.CUP, Predefined.TEST, Predefined.DISCARD)
@@ -35,7 +34,7 @@ class State(NamedTuple):
 
 
 def histories(
-    program: Program, sentences: Sequence[Sentence], weights: Weights, step: Callable[[], None] = lambda: None
+    program: Program, sentences: Sequence[Ablation], weights: Weights, step: Callable[[], None] = lambda: None
 ) -> dict[str, list[State]]:
     """Each wire's state at the start, and after each sentence that can change it. Each sentence calls `step`."""
     found: dict[str, list[State]] = {}
@@ -44,14 +43,16 @@ def histories(
     for after, sentence in enumerate(sentences, 1):
         touched: dict[str, None] = {}
         for action in sentence.actions:
-            what, names = action.what, action.wires[: 1 if action.what is Predefined.TEST else None]
+            what = action.what
+            names = action.wires[:1] if what is Predefined.TEST else action.wires
             for name in names:
                 if name not in found:
                     found[name] = [] if what is Predefined.CAP else [*_states(program, [], action, [name], weights, 0)]
             touched |= dict.fromkeys(names)
             is_open |= dict.fromkeys(names)
-            for name in names if what in _CLOSING else ():
-                del is_open[name]
+            if what in _CLOSING:
+                for name in names:
+                    del is_open[name]
             if what in (Predefined.CUP, Predefined.TEST):  # what passes a test says something of any other wire
                 touched |= is_open
         story += sentence.actions
@@ -65,10 +66,12 @@ def histories(
 def _states(
     program: Program, story: Sequence[Action], near: Action, names: Sequence[str], weights: Weights, after: int
 ) -> Iterator[State]:
+    """The states of the named wires after the story. Any message about them points to the action `near`."""
     # A last step on the named wires says which they are, whatever was swapped.
     marker = Action(ZERO, tuple(names), False, near.span)
     task = TextTask("", "scalar", None, Passage("", (), (*story, marker), None), {"": None})
-    *steps, marked = (whole := _by_qubit(lower_task(program, task)[""])).steps
+    whole = _by_qubit(lower_task(program, task)[""])
+    *steps, marked = whole.steps
     tests = [[Step(Op.TEST, (qubit,), axis)] for qubit in marked.wires for axis in _AXES]
     total, *chances = quick_chances([Query("", [whole.with_steps(steps + test)]) for test in [[], *tests]], weights)
     size = 3 * program.model.qubits
@@ -79,8 +82,9 @@ def _states(
         elif not total:
             yield State(after, (), "the tests so far never pass")
         else:
-            coordinates = iter([float(2 * chance / total - 1) for chance in own])
-            yield State(after, tuple(zip(coordinates, coordinates, coordinates, strict=True)))
+            coordinates = [float(2 * chance / total - 1) for chance in own]
+            xs, ys, zs = coordinates[0::3], coordinates[1::3], coordinates[2::3]
+            yield State(after, tuple(zip(xs, ys, zs, strict=True)))
 
 
 def _by_qubit(diagram: Diagram) -> Diagram:

@@ -12,21 +12,21 @@ _TEX_POINTS = 16_000
 _LESS = "draw a shorter text, or one `--label`"
 
 
-def for_boxes(boxes: int) -> None:
+def require_boxes(boxes: int) -> None:
     if boxes > limits.PICTURE_BOXES:
         raise TOO_LARGE.error(size=f"{boxes:,} boxes", limit=limits.PICTURE_BOXES, advice=_LESS)
 
 
-def for_grid(wires: int, rows: int) -> None:
+def require_grid(wires: int, rows: int) -> None:
     if wires * rows > limits.PICTURE_GRID:
         raise TOO_LARGE.error(size=f"{wires:,} wires × {rows:,} rows", limit=limits.PICTURE_GRID, advice=_LESS)
 
 
-def for_area(width: int, height: int, unit: str) -> None:
+def require_area(width: int, height: int, unit: str) -> None:
     if width * height > limits.PICTURE_PIXELS:
         raise TOO_LARGE.error(size=f"{width:,} × {height:,} {unit}", limit=limits.PICTURE_PIXELS, advice="write SVG")
 
 
-def for_tex(points: int) -> None:
+def require_tex_length(points: int) -> None:
     if points > _TEX_POINTS:
         raise TOO_LARGE_FOR_TEX.error(points=points, most=_TEX_POINTS)
