@@ -28,7 +28,8 @@ def hardness(file: Path, json: bool, **options: Any) -> None:
         return
     for number, (title, condition) in enumerate(zip(_TITLES, result.conditions.values(), strict=True), 1):
         details = [condition.finding]
-        details += [f"witnessed by {listed(condition.witnesses)}"] if condition.witnesses else []
+        if condition.witnesses:
+            details.append(f"witnessed by {listed(condition.witnesses)}")
         details += [f"margin {name.replace('_', ' ')}: {margin:.3g}" for name, margin in condition.margins]
         print(printable(f"{number}. {title:<17} {'yes' if condition.holds else 'no ':<4} {'; '.join(details)}"))
     for reason in dict.fromkeys(reason for _, reason in result.skipped):

@@ -33,7 +33,8 @@ def reduce(file: Path, output: Path | None, words: Path | None, json: bool, **op
     if output or not json:
         deliver_source(story.source, output, as_json=False)
     if json:
-        print_json({**({"file": str(output)} if output else {"source": story.source}), **story.to_json()})
+        content = {"file": str(output)} if output else {"source": story.source}
+        print_json(content | story.to_json())
         return
     size = f"{counted(story.sentences, 'sentence')} about {counted(story.nouns, 'noun')}, over {listed(story.words)}"
     read = f"qubit {story.qubit}" if story.bit is None else f"qubit {story.qubit}, as measured into bit {story.bit}"

@@ -17,10 +17,13 @@ class Condition(NamedTuple):
     witnesses: tuple[str, ...] = ()
     """The keys of the words that meet it."""
     margins: tuple[tuple[str, float], ...] = ()
-    """Each must pass the tolerance."""
+    """The name and value of each margin, all of which must pass the tolerance."""
 
     def to_json(self) -> dict[str, object]:
         return {**self._asdict(), "witnesses": list(self.witnesses), "margins": dict(self.margins)}
+
+
+NOT_TESTED = Condition(False, "not tested")
 
 
 @dataclass(frozen=True)
@@ -59,8 +62,7 @@ class Hardness:
 def hardness_of(words: Vocabulary, tolerance: float) -> Hardness:
     one_qubit = Condition(words.qubits == 1, f"a wire has {counted(words.qubits, 'qubit')}")
     if words.qubits != 1:
-        untested = Condition(False, "not tested")
-        return Hardness(one_qubit, untested, untested, untested, tolerance, words.skipped, words.assumed)
+        return Hardness(one_qubit, NOT_TESTED, NOT_TESTED, NOT_TESTED, tolerance, words.skipped, words.assumed)
     # `noun a, b = person` makes any number of proper nouns from one state.
     finding = f"any number of nouns can share {counted(len(words.nouns), 'state')}" if words.nouns else "no noun"
     nouns = Condition(bool(words.nouns), finding, tuple(words.nouns)[:1])
@@ -76,7 +78,7 @@ def hardness_of(words: Vocabulary, tolerance: float) -> Hardness:
 
 
 def second_schmidt_value(gate: Matrix) -> float:
-    """Of a two-qubit gate's Choi state. It is 0 for a product of one-qubit gates, and 1/√2 for CNOT."""
+    """The second Schmidt value of a gate's Choi state: 0 for a product of one-qubit gates, and 1/√2 for CNOT."""
     realigned = gate.reshape(2, 2, 2, 2).transpose(0, 2, 1, 3).reshape(4, 4)
     return float(np.linalg.svd(realigned / 2, compute_uv=False)[1])
 

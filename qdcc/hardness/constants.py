@@ -45,15 +45,15 @@ _FUNCTIONS: dict[str, Callable[..., float]] = {
 _LARGEST_INTEGER = 2**53  # that a float holds exactly
 
 
-def without_constants(statements: Iterable[Any], path: str, is_second: bool) -> list[Any]:
-    """With `is_second`, arithmetic is OpenQASM 2's. A fault is a `ValueError` that starts with its line and column."""
+def without_constants(statements: Iterable[Any], path: str, is_qasm2: bool) -> list[Any]:
+    """With `is_qasm2`, integers divide as reals. A fault is a `ValueError` that starts with its line and column."""
     scope = {name: ast.FloatLiteral(value) for name, value in _BUILT_IN.items()}
-    return list(_Evaluator(path, is_second).block(statements, scope))
+    return list(_Evaluator(path, is_qasm2).block(statements, scope))
 
 
 class _Evaluator:
-    def __init__(self, path: str, is_second: bool) -> None:
-        self._path, self._is_second = path, is_second
+    def __init__(self, path: str, is_qasm2: bool) -> None:
+        self._path, self._is_qasm2 = path, is_qasm2
         self._totals: Counter[str] = Counter()
 
     def block(self, statements: Iterable[Any], outer: Scope) -> Iterator[Any]:
@@ -141,7 +141,7 @@ class _Evaluator:
 
     def _arithmetic(self, sign: str, left: float, right: float) -> float:
         value = _OPERATORS[sign](left, right)
-        is_whole = isinstance(left, int) and isinstance(right, int) and not self._is_second
+        is_whole = isinstance(left, int) and isinstance(right, int) and not self._is_qasm2
         return int(value) if is_whole and not (sign == "**" and right < 0) else value
 
     def _number(self, expression: Any, scope: Scope, statement: Any) -> float:

@@ -17,7 +17,7 @@ LABELS = ("0", "1")
 
 class Decision(NamedTuple):
     blocks: tuple[Gate, ...]
-    """On one or two qubits each."""
+    """The gates that can affect the output, in blocks on one or two qubits."""
     output: int
     """The wire that is read."""
     qubit: int
@@ -39,7 +39,8 @@ def decision_of(circuit: Unitary, qubit: int | None, bit: int | None = None) -> 
         qubit = qubit or 0
         output = circuit.ends[qubit]
     cone = gate_cone(Circuit(circuit.wires, 1, (*circuit.gates, Gate("measure", (output,), bit=0))))
-    blocks = fuse(cone.with_gates(enclose("gate", [gate]) for gate in cone.gates[:-1])).gates
+    *gates, _ = cone.gates
+    blocks = fuse(cone.with_gates(enclose("gate", [gate]) for gate in gates)).gates
     return Decision(blocks, output, qubit, bit)
 
 

@@ -8,9 +8,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from qdcc.hardness.quaternions import quaternion_of
+from qdcc.compiler.synthesis.one_qubit import AxisAngle, axis_angle, from_matrix
 from qdcc.ir.embedding.matrices import Matrix
 
 _SPIN = 6
@@ -29,7 +28,7 @@ class Density(NamedTuple):
 
 def density(gates: Sequence[Matrix], tolerance: float) -> Density:
     """Test at least one gate. A margin up to `tolerance` counts as zero."""
-    turns = np.array([quaternion_of(gate) for gate in gates])
+    turns = [axis_angle(from_matrix(gate)) for gate in gates]
     moves = _moves(turns, _SPIN)
     if (margin := _margin(moves)) <= tolerance:
         group = next(name for spin, name in _GROUPS.items() if _margin(_moves(turns, spin)) <= tolerance)
@@ -39,13 +38,12 @@ def density(gates: Sequence[Matrix], tolerance: float) -> Density:
     return min(grown, key=lambda found: (len(found.witnesses), -found.margin))
 
 
-def _moves(turns: NDArray[np.float64], spin: int) -> Matrix:
-    """D(g) − I for each quaternion."""
+def _moves(turns: Sequence[AxisAngle], spin: int) -> Matrix:
+    """The matrix D(g) − I of each rotation g, in the representation of that spin."""
     heights = np.arange(spin, -spin - 1, -1)
     raising = np.diag(np.sqrt(spin * (spin + 1) - heights[1:] * (heights[1:] + 1)), 1)
     momenta = np.array([(raising + raising.T) / 2, (raising - raising.T) / 2j, np.diag(heights)])
-    halves = np.arctan2(np.linalg.norm(turns[:, 1:], axis=1), np.abs(turns[:, 0]))
-    vectors = turns[:, 1:] * np.copysign(2 / np.sinc(halves / np.pi), turns[:, 0])[:, None]
+    vectors = np.array([np.multiply(axis, angle) for axis, angle in turns])
     values, bases = np.linalg.eigh(np.tensordot(vectors, momenta, 1))
     moves: Matrix = (bases * np.expm1(-1j * values)[:, None]) @ bases.conj().mT
     return moves
@@ -60,8 +58,9 @@ def _grown(moves: Matrix, start: int, tolerance: float) -> Density:
     chosen = [start]
     while (margin := _margin(moves[chosen])) <= tolerance:
         so_far = np.linalg.qr(np.concatenate(moves[chosen]), mode="r")
-        values = np.linalg.svd(np.concatenate([np.broadcast_to(so_far, moves.shape), moves], 1), compute_uv=False)
+        with_each = np.concatenate([np.broadcast_to(so_far, moves.shape), moves], axis=1)
+        values = np.linalg.svd(with_each, compute_uv=False)
         fixed = (values <= tolerance).sum(axis=1)
-        fixed[chosen] = 2 * _SPIN + 2
+        fixed[chosen] = 2 * _SPIN + 2  # more than the space has, so that no gate is chosen twice
         chosen.append(int(np.lexsort((-values[:, -1], fixed))[0]))
     return Density(margin, tuple(sorted(chosen)), None)

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from math import isfinite
 from typing import Any, NamedTuple
 
+from qdcc.compiler.formats.from_qiskit import gate_of
 from qdcc.hardness.messages import NOT_UNITARY, TOO_LARGE
 from qdcc.ir.gates import Gate
 from qdcc.support import limits
@@ -27,7 +28,7 @@ class Unitary(NamedTuple):
     wires: int
     gates: tuple[Gate, ...]
     measurements: tuple[Measurement, ...]
-    """In the order in which they are written."""
+    """The measurements, in the order in which they are written."""
     ends: tuple[int, ...]
     """The wire on which each of the circuit's qubits ends. Qubit i starts on wire i."""
 
@@ -74,7 +75,8 @@ class _Dilation:
             if (step := next(stack[-1], None)) is None:
                 stack.pop()
                 continue
-            if (count := count + 1) > limits.QASM_GATES:
+            count += 1
+            if count > limits.QASM_GATES:
                 things = "gates, once they are written out"
                 raise TOO_LARGE.error(path=self._path, limit=limits.QASM_GATES, things=things)
             try:
@@ -114,8 +116,8 @@ class _Dilation:
 
     def _gate(self, step: _Step) -> list[Iterator[_Step]]:
         operation, qubits, _, controls = step
-        angles = tuple(map(float, operation.params))
-        if not all(map(isfinite, angles)):
+        gate = gate_of(operation, qubits)
+        if not all(map(isfinite, map(float, gate.angles))):
             raise ValueError
         if controls:
             state = sum(value << place for place, value in enumerate(controls.values()))
@@ -123,7 +125,7 @@ class _Dilation:
             # A negative number names a record's wire, as opposed to a qubit.
             return [iter([_Step(controlled, (*(~wire for wire in controls), *qubits), (), {})])]
         wires = tuple(~qubit if qubit < 0 else self._changeable(qubit) for qubit in qubits)
-        self.gates.append(Gate("u" if angles else "cx", wires, angles))
+        self.gates.append(gate.on(wires))
         self._used.update(wires)
         return []
 

@@ -12,7 +12,9 @@ from qdcc.support.diagnostics import QdccError, Source, Span
 
 _COMMENT = re.compile(r"""("[^"\n]*"|'[^'\n]*')|//[^\n]*|/\*.*?(?:\*/|\Z)""", re.DOTALL)
 _INCLUDE = re.compile(r"""\binclude\b(?:\s*["'](qelib1|stdgates|hqslib1|hqslib1_dev)\.inc["']\s*;)?""")
-_SIZE = re.compile(r"\b(qreg|creg)\s+\w+\s*\[\s*(\d+)\s*\]|\$(\d+)")
+_SIZE = re.compile(r"\b(?P<register>qreg|creg)\s+\w+\s*\[\s*(?P<size>\d+)\s*\]|\$(?P<physical_qubit>\d+)")
+_PLACED_CAUSE = re.compile(r"(?:<input>:|L|line )?(?P<line>\d+)[,:]C?(?P<column>\d+):? (?P<cause>.*)", re.DOTALL)
+_ENOUGH_DIGITS = 18  # to pass any limit, and Python refuses to read very long integers
 
 
 def read_qasm(source: Source) -> Unitary:
@@ -30,16 +32,18 @@ def _parsed(source: Source) -> Any:
     text = re.sub(r"[^\S\n]", " ", text)
     _require_safe(source, text)
     is_quantinuum = any(library.startswith("hqslib1") for library in _INCLUDE.findall(text))
-    is_third = re.search(r"\bOPENQASM\s+3|stdgates\.inc|\bqubit\s*\[", text) and not re.search(r"\bOPENQASM\s+2", text)
+    is_qasm3 = re.search(r"\bOPENQASM\s+3|stdgates\.inc|\bqubit\s*\[", text) and not re.search(r"\bOPENQASM\s+2", text)
     try:
-        return _third(text, source.name, is_quantinuum) if is_third or is_quantinuum else _second(text)
+        if is_qasm3 or is_quantinuum:
+            return _parsed_as_qasm3(text, source.name, is_quantinuum)
+        return _parsed_as_qasm2(text)
     except (QdccError, KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:  # a panic in Qiskit's Rust is no `Exception`
         raise _located(source, str(getattr(error, "message", error))) from None
 
 
-def _second(text: str) -> Any:
+def _parsed_as_qasm2(text: str) -> Any:
     from qiskit import qasm2
 
     # Qiskit writes some gates without defining them. A file's own definition of such a name comes first.
@@ -48,14 +52,14 @@ def _second(text: str) -> Any:
     return qasm2.loads(text, include_path=(), custom_instructions=usual, custom_classical=qasm2.LEGACY_CUSTOM_CLASSICAL)
 
 
-def _third(text: str, path: str, is_quantinuum: bool) -> Any:
+def _parsed_as_qasm3(text: str, path: str, is_quantinuum: bool) -> Any:
     import openqasm3
     from qiskit_qasm3_import import convert
 
     from qdcc.hardness.constants import without_constants
     from qdcc.hardness.hqslib import with_library
 
-    with redirect_stderr(io.StringIO()) as complaints:  # ANTLR prints its own
+    with redirect_stderr(io.StringIO()) as printed:  # ANTLR prints its own
         try:
             if is_quantinuum:  # OpenQASM 2 writes a power with `^`
                 statements = with_library(openqasm3.parse(text.replace("^", "**"), ignore_version=True).statements)
@@ -65,7 +69,7 @@ def _third(text: str, path: str, is_quantinuum: bool) -> Any:
         except QdccError:
             raise
         except Exception as error:
-            raise ValueError(_complaint(error, complaints.getvalue())) from None
+            raise ValueError(_cause(error, printed.getvalue())) from None
 
 
 def _require_safe(source: Source, text: str) -> None:
@@ -77,24 +81,29 @@ def _require_safe(source: Source, text: str) -> None:
         raise TOO_LARGE.error(path=source.name, limit=limits.QASM_GATES, things="statements")
     totals = {"qubits": 0, "bits": 0}
     for found in _SIZE.finditer(text):
-        register, size = found[1], int((found[2] or found[3])[:18])
+        register, digits = found["register"], found["size"] or found["physical_qubit"]
+        size = int(digits[:_ENOUGH_DIGITS])
         things, limit = ("bits", limits.QASM_GATES) if register == "creg" else ("qubits", limits.QASM_QUBITS)
-        totals[things] += size if register else 0
+        if register:
+            totals[things] += size
         if max(size, totals[things]) > limit:
             raise TOO_LARGE.error(Span(source, *found.span()), path=source.name, limit=limit, things=things)
 
 
-def _complaint(error: Exception, printed: str) -> str:
-    token = getattr(next(iter(getattr(error.__cause__, "args", ())), None), "offendingToken", None)
+def _cause(error: Exception, printed: str) -> str:
+    """What the parser found wrong, after its line and column if those are known."""
+    arguments = getattr(error.__cause__, "args", ())
+    token = getattr(arguments[0], "offendingToken", None) if arguments else None
     if token:
         return f"{token.line},{token.column}: unexpected `{token.text}`"
     return str(error) or printed.strip() or "its syntax is wrong"
 
 
-def _located(source: Source, complaint: str) -> QdccError:
-    found = re.match(r"(?:<input>:|L|line )?(\d+)[,:]C?(\d+):? (.*)", complaint, re.DOTALL)
+def _located(source: Source, cause: str) -> QdccError:
+    """The error for a parser's message, which may start with a place in any of the parsers' forms."""
+    found = _PLACED_CAUSE.match(cause)
     if not found:
-        return NOT_QASM.error(path=source.name, cause=complaint)
-    before = source.text.split("\n")[: max(0, int(found[1]) - 1)]
-    offset = min(sum(len(line) + 1 for line in before) + int(found[2]), len(source.text))
-    return NOT_QASM.error(Span(source, offset, offset + 1), path=source.name, cause=found[3])
+        return NOT_QASM.error(path=source.name, cause=cause)
+    before = source.text.split("\n")[: max(0, int(found["line"]) - 1)]
+    offset = min(sum(len(line) + 1 for line in before) + int(found["column"]), len(source.text))
+    return NOT_QASM.error(Span(source, offset, offset + 1), path=source.name, cause=found["cause"])

@@ -4,19 +4,19 @@ Each score of the story's question is within `Reduction.error` of the circuit's 
 the sum of every approximation's distance in operator norm, which bounds the trace distance of the states.
 """
 
-from collections.abc import Iterator
-from itertools import count
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from qdcc.hardness.conditions import Hardness
-from qdcc.hardness.decision import Decision
+from qdcc.hardness.conditions import NOT_TESTED, Hardness
+from qdcc.hardness.decision import LABELS, Decision
 from qdcc.hardness.nets import Approximator
-from qdcc.hardness.source import block, circuit_source, question_source
 from qdcc.hardness.verbs import Verb, distance
 from qdcc.hardness.vocabulary import Vocabulary
 from qdcc.ir.embedding.matrices import I2, Matrix, X, matrix_of
+from qdcc.language import printer
+from qdcc.language.printer import Call
 from qdcc.support import limits
-from qdcc.support.diagnostics import Message, spelled
+from qdcc.support.diagnostics import Message
 from qdcc.support.progress import Progress
 
 NOT_HARD = Message(
@@ -30,7 +30,8 @@ TOO_FINE = Message(
     "an error of {error:g} is below the rounding error of so many gates", help="allow a larger `--error`"
 )
 
-_FINEST = 1e-11  # for one gate
+_FINEST = 1e-11  # the least error for one gate
+_SAMPLE = 200  # the steps from which the length of a story is foreseen
 
 
 class Reduction(NamedTuple):
@@ -61,46 +62,73 @@ def reduction_of(
     decision: Decision, words: Vocabulary, hardness: Hardness, error: float, progress: Progress | None
 ) -> Reduction:
     if not hardness.hard:
-        findings = (c.finding for c in hardness.conditions.values() if not c.holds and c.finding != "not tested")
-        raise NOT_HARD.error(findings="; ".join(findings))
+        failed = [condition for condition in hardness.conditions.values() if not condition.holds]
+        raise NOT_HARD.error(findings="; ".join(condition.finding for condition in failed if condition != NOT_TESTED))
     (noun,), adjectives, (verb,) = hardness.nouns.witnesses, hardness.dense.witnesses, hardness.entangling.witnesses
     to_zero = words.matrix(noun).conj().T
     steps, spent = _steps(decision, Verb(words.matrix(verb)), to_zero)
     # A score feels the errors of the text and of its own answer.
     shares = sum(step.matrix is not None for step in steps) + 1
-    if (each := (error - spent) / shares) < _FINEST:
+    each = (error - spent) / shares
+    if each < _FINEST:
         raise TOO_FINE.error(error=error)
     approximator = Approximator([words.matrix(key) for key in adjectives])
-    names = [spelled(key.removesuffix("/1")) for key in adjectives] + [spelled(verb.removesuffix("/2"))]
+    names = [_box_name(key) for key in adjectives]
 
-    def sentences(step: _Step) -> tuple[list[str], float]:
-        letters, gap = ((-1,), 0.0) if step.matrix is None else approximator.approximate(step.matrix, each)
-        choices = [f"{name}({', '.join(f'q{q}' for q in step.qubits)})" for name in names]
+    def sentences(step: _Step) -> tuple[list[Call], float]:
+        """The sentences that carry out a step, and their distance from it."""
+        nouns = tuple(map(_noun_name, step.qubits))
+        if step.matrix is None:
+            return [Call(_box_name(verb), nouns)], 0.0
+        letters, gap = approximator.approximate(step.matrix, each)
+        choices = [Call(name, nouns) for name in names]
         return [choices[letter] for letter in letters], gap
 
-    story: list[str] = []
+    story: list[Call] = []
     for done, step in enumerate(steps, 1):
-        lines, gap = sentences(step)
-        story += lines
+        calls, gap = sentences(step)
+        story += calls
         spent += gap
-        # Steps cost much the same, so a hopeless story is refused early.
-        if len(story) * (len(steps) / done / 2 if 200 < done < len(steps) / 2 else 1) > limits.STATEMENTS:
-            raise TOO_LONG.error(limit=limits.STATEMENTS)
+        _require_length(len(story), done, len(steps))
         if progress:
             progress(done, len(steps))
-    answers = [sentences(_Step((decision.output,), gate @ to_zero)) for gate in (I2, X)]
-    spent += max(gap for _, gap in answers)
+
+    zero, zero_gap = sentences(_Step((decision.output,), to_zero))
+    one, one_gap = sentences(_Step((decision.output,), X @ to_zero))
+    spent += max(zero_gap, one_gap)
     # An answer must mention its noun, even where the noun's own state is the one wanted.
-    blocks = [lines or [f"{names[0]}(q{decision.output})", f"{names[0]}'(q{decision.output})"] for lines, _ in answers]
-    title = next(name for name in ("story" + "_" * n for n in count()) if name not in names)
+    mention = Call(names[0], (_noun_name(decision.output),))
+    answers = [tuple(calls or (mention, mention.inverse())) for calls in (zero, one)]
+
+    title = "story"
+    while title in (*names, _box_name(verb)):
+        title += "_"
+    promise = f"Each score is within {error:g} of the chance of that outcome on the circuit's qubit {decision.qubit}."
     parts = [
-        f"# Each score is within {error:g} of the chance of that outcome on the circuit's qubit {decision.qubit}.",
-        *_declarations(words, noun, [*adjectives, verb], decision.qubits),
-        block(f"text {title}", story),
-        question_source(title, blocks),
+        printer.comment(promise),
+        *_declarations(words, noun, adjectives, verb, decision.qubits),
+        printer.text(title, story),
+        printer.question("outcome", title, dict(zip(LABELS, answers, strict=True))),
     ]
-    source = "\n\n".join(parts) + "\n"
+    source = printer.paragraphs(parts)
     return Reduction(source, spent, decision.qubit, len(decision.qubits), len(story), (*adjectives, verb), decision.bit)
+
+
+def _require_length(sentences: int, done: int, steps: int) -> None:
+    """Steps cost much the same, so a story is refused early if it is on course for twice the limit."""
+    foreseen = sentences * steps / done if done > _SAMPLE else 0
+    if sentences > limits.STATEMENTS or foreseen > 2 * limits.STATEMENTS:
+        raise TOO_LONG.error(limit=limits.STATEMENTS)
+
+
+def _noun_name(wire: int) -> str:
+    return f"q{wire}"
+
+
+def _box_name(key: str) -> str:
+    """A box's key is its name and its width, such as `meets/2`."""
+    name, _, _ = key.rpartition("/")
+    return name
 
 
 def _steps(decision: Decision, verb: Verb, to_zero: Matrix) -> tuple[list[_Step], float]:
@@ -115,20 +143,26 @@ def _steps(decision: Decision, verb: Verb, to_zero: Matrix) -> tuple[list[_Step]
         layers = verb.layers(matrix)
         error += distance(verb.product(layers), matrix)
         for index, layer in enumerate(layers):
-            if index:
-                steps += [*(_Step((q,), pending.pop(q)) for q in gate.qubits), _Step(gate.qubits, None)]
-            pending.update((q, turn @ pending.get(q, I2)) for q, turn in zip(gate.qubits, layer, strict=True))
+            if index:  # the verb stands before each layer but the first
+                steps += [_Step((q,), pending.pop(q)) for q in gate.qubits]
+                steps.append(_Step(gate.qubits, None))
+            for q, turn in zip(gate.qubits, layer, strict=True):
+                pending[q] = turn @ pending.get(q, I2)
         if len(steps) > limits.STATEMENTS // 10:
             raise TOO_LONG.error(limit=limits.STATEMENTS)
     return [*steps, _Step((decision.output,), pending[decision.output])], error
 
 
-def _declarations(words: Vocabulary, noun: str, boxes: list[str], qubits: list[int]) -> Iterator[str]:
-    circuits = {noun: "state", **{key: f"adjective{n}" for n, key in enumerate(boxes[:-1], 1)}, boxes[-1]: "verb"}
-    lines = ["noun person { ansatz = state }", f"noun {', '.join(f'q{q}' for q in qubits)} = person"]
-    for key in boxes:
-        wires = "who, whom" if key == boxes[-1] else "who"
-        lines.append(f"box {spelled(key[:-2])}({wires}) {{ ansatz = {circuits[key]} }}")
-    yield "\n".join(lines)
+def _declarations(
+    words: Vocabulary, noun: str, adjectives: Sequence[str], verb: str, qubits: Sequence[int]
+) -> Iterator[str]:
+    """The paragraphs that declare the words with fixed gates, so that the story needs no weights file."""
+    circuits = {noun: "state", **{key: f"adjective{n}" for n, key in enumerate(adjectives, 1)}, verb: "verb"}
+    declared = [printer.noun("person", {"ansatz": circuits[noun]})]
+    declared += [printer.noun(_noun_name(q), state="person") for q in qubits]
+    declared += [printer.box(_box_name(key), ["who"], {"ansatz": circuits[key]}) for key in adjectives]
+    declared.append(printer.box(_box_name(verb), ["who", "whom"], {"ansatz": circuits[verb]}))
+    yield printer.declarations(declared)
     for key, name in circuits.items():
-        yield circuit_source(name, words.embedding.body(words.word(key)).gates)
+        gates = words.embedding.body(words.word(key)).gates
+        yield printer.circuit(name, [printer.gate(gate.name, gate.qubits, map(float, gate.angles)) for gate in gates])

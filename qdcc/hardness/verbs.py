@@ -1,6 +1,6 @@
 """Any two-qubit gate, exactly, from one entangling verb and one-qubit gates.
 
-A few uses of most verbs reach any gate, and Gauss–Newton finds the one-qubit gates between them. A verb near a product
+A few uses of most verbs reach any gate, and least squares finds the one-qubit gates between them. A verb near a product
 or a swap is first amplified, as in Zhang, Vala, Sastry and Whaley's construction: twice, with a Pauli gate between,
 it turns about one axis alone, and six of a large enough turn reach any gate.
 """
@@ -10,8 +10,11 @@ from functools import cached_property
 from math import pi, remainder
 
 import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import least_squares
 
 from qdcc.compiler.synthesis.cartan import cartan
+from qdcc.compiler.synthesis.one_qubit import as_matrices, normalised
 from qdcc.ir.embedding.matrices import I2, Matrix, X, Y, Z, kron
 from qdcc.support.diagnostics import Message
 
@@ -19,13 +22,19 @@ NO_FIT = Message("no product of this verb was found for a two-qubit gate", help=
 
 Layer = tuple[Matrix, Matrix]
 """A one-qubit gate for each qubit. In a list of layers, the verb stands between each and the next."""
+Reals = NDArray[np.float64]
 
-_PAULIS = np.array([X, Y, Z])
-_LOCAL = np.array([*(kron(p, I2) for p in _PAULIS), *(kron(I2, p) for p in _PAULIS)])
+_PAULIS = (X, Y, Z)
 _EXACT = 1e-12
-_STARTS, _STEPS = 2, 60
-_MOST_PLAIN, _MOST_AMPLIFIED = 5, 8
+_STARTS = 2  # for each number of uses
+_MOST_EVALUATIONS = 100  # from each start
+_STALLED = 0.03  # a step that gains less than this share of the squared distance ends a fit
+_MOST_PLAIN, _MOST_AMPLIFIED = 5, 8  # uses of the verb, and of the amplified verb
 _IDLE: Layer = (I2, I2)
+
+_UNITS = as_matrices(np.eye(4).view(complex))
+"""A one-qubit gate is the sum of these matrices, weighted by its quaternion."""
+_UNIT_PAIRS = np.array([[kron(first, second) for second in _UNITS] for first in _UNITS]).reshape(4, 4, 16)
 
 
 class Verb:
@@ -48,76 +57,109 @@ class Verb:
         return matrix
 
     def _interaction(self, coordinates: Sequence[float]) -> list[Layer]:
+        """The layers for exp(i(a XX + b YY + c ZZ)), with as few uses of the verb as were found."""
+        strength = sum(map(abs, coordinates))
+        if strength < _EXACT:
+            return [_IDLE]
         target = np.eye(4, dtype=complex)
         for pauli, angle in zip(_PAULIS, coordinates, strict=True):
             target = target @ (np.cos(angle) * np.eye(4) + 1j * np.sin(angle) * kron(pauli, pauli))
-        if (strength := sum(map(abs, coordinates))) < _EXACT:
-            return [_IDLE]
-        for unit, most in (([_IDLE, _IDLE], _MOST_PLAIN), (self._amplified, _MOST_AMPLIFIED)):
-            left, _, right = np.linalg.svd(self.product(unit))  # a long product drifts from being unitary
-            matrix, draw = left @ right, np.random.default_rng(0)
-            each = sum(map(abs, cartan(matrix).coordinates))
-            # The strength of a product is at most the sum of its factors'.
-            for uses in (uses for uses in range(1, most + 1) if uses * each > strength - _EXACT):
-                for _ in range(_STARTS):
-                    if found := _fit(matrix, uses, target, draw):
-                        return _joined([found[0]], *(part for layer in found[1:] for part in (unit, [layer])))
-        raise NO_FIT.error()
+        found = self._from_repeats([_IDLE, _IDLE], _MOST_PLAIN, target, strength)
+        found = found or self._from_repeats(self._amplified, _MOST_AMPLIFIED, target, strength)
+        if found is None:
+            raise NO_FIT.error()
+        return found
+
+    def _from_repeats(self, unit: list[Layer], most: int, target: Matrix, strength: float) -> list[Layer] | None:
+        """The layers for the target from at most `most` uses of the product of `unit`, if any are found."""
+        left, _, right = np.linalg.svd(self.product(unit))  # a long product drifts from being unitary
+        matrix = left @ right
+        unit_strength = sum(map(abs, cartan(matrix).coordinates))
+        generator = np.random.default_rng(0)
+        for uses in range(1, most + 1):
+            if uses * unit_strength <= strength - _EXACT:  # a product is no stronger than its factors together
+                continue
+            for _ in range(_STARTS):
+                if found := _fit(matrix, uses, target, generator):
+                    parts = [found[:1]]
+                    for layer in found[1:]:
+                        parts += [unit, [layer]]
+                    return _joined(*parts)
+        return None
 
     @cached_property
     def _amplified(self) -> list[Layer]:
         """A turn about XX, YY or ZZ alone, by as near π/4 as whole repeats come."""
         before, coordinates, after = cartan(self.matrix)
         turns = [abs(remainder(2 * coordinate, pi / 2)) for coordinate in coordinates]
-        if (turn := max(turns)) < 1e-3:  # near CNOT or iSWAP, which need no amplifying
+        turn = max(turns)
+        if turn < 1e-3:  # near CNOT or iSWAP, which need no amplifying
             return [_IDLE, _IDLE]
         bare = [(before[0].conj().T, before[1].conj().T), (after[0].conj().T, after[1].conj().T)]
         flip = [(_PAULIS[turns.index(turn)], I2)]
-        return _joined(*[bare, flip, bare, flip] * max(1, round(pi / 4 / turn)))
+        one_turn = [bare, flip, bare, flip]
+        repeats = max(1, round(pi / 4 / turn))
+        return _joined(*(one_turn * repeats))
 
 
 def distance(one: Matrix, other: Matrix) -> float:
-    """In operator norm, once the phases are aligned."""
-    return float(np.linalg.norm(_aligned(one, other) - other, 2))
-
-
-def _aligned(one: Matrix, other: Matrix) -> Matrix:
-    aligned: Matrix = one * np.exp(1j * np.angle(np.vdot(one, other)))
-    return aligned
+    """The distance of two gates in operator norm, once their phases are aligned."""
+    aligned = one * np.exp(1j * np.angle(np.vdot(one, other)))
+    return float(np.linalg.norm(aligned - other, 2))
 
 
 def _joined(*parts: Sequence[Layer]) -> list[Layer]:
-    """One after another: each part's first layer merges with the last one before it."""
+    """The parts one after another. Each part's first layer merges with the last layer before it."""
     layers = [_IDLE]
     for first, *rest in parts:
-        layers[-1:] = [(first[0] @ layers[-1][0], first[1] @ layers[-1][1]), *rest]
+        last = layers.pop()
+        layers += [(first[0] @ last[0], first[1] @ last[1]), *rest]
     return layers
 
 
-def _fit(unit: Matrix, uses: int, target: Matrix, draw: np.random.Generator) -> list[Layer] | None:
-    gates = _turns(draw.normal(size=(uses + 1, 2, 3)))
-    best, stalled = np.inf, 0
-    for _ in range(_STEPS):
-        prefixes = [kron(*gates[0])]
-        for layer in gates[1:]:
-            prefixes.append(kron(*layer) @ unit @ prefixes[-1])
-        residual = _aligned(prefixes[-1].conj().T @ target, np.eye(4, dtype=complex)) - np.eye(4)
-        if (gap := float(np.linalg.norm(residual))) < _EXACT:
-            return [(first, second) for first, second in gates]
-        best, stalled = (gap, 0) if gap < 0.9 * best else (best, stalled + 1)
-        if stalled > 5:
-            break
-        # A small turn after a layer is the same as its conjugate, by everything so far, before the whole.
-        frames = np.array(prefixes)[:, None]
-        jacobian = (1j * frames.conj().mT @ _LOCAL @ frames).reshape(-1, 16).view(float)
-        left, values, right = np.linalg.svd(jacobian, full_matrices=False)
-        step = left @ (values / (values**2 + 0.3 * gap**2 + 1e-20) * (right @ residual.ravel().view(float)))
-        gates = _turns(step.reshape(-1, 2, 3)) @ gates
-    return None
+def _fit(unit: Matrix, uses: int, target: Matrix, generator: np.random.Generator) -> list[Layer] | None:
+    """Layers around so many uses of `unit` that make the target, if one random start leads to them.
 
+    The unknowns are each gate's quaternion, and last a phase. The product is linear in each quaternion, which need not
+    keep its length: where the product is the target, the lengths multiply to 1.
+    """
+    start = normalised(generator.normal(size=(uses + 1, 2, 4)).view(complex))
+    unknowns = np.append(start.view(float), 0.0)
+    padding = np.zeros(len(unknowns))
 
-def _turns(vectors: np.ndarray) -> Matrix:
-    """exp(i v·σ) for each vector."""
-    angles = np.linalg.norm(vectors, axis=-1)[..., None, None]
-    turns: Matrix = np.cos(angles) * I2 + 1j * np.sinc(angles / pi) * np.tensordot(vectors, _PAULIS, 1)
-    return turns
+    def factors(point: Reals) -> tuple[Matrix, Matrix, Matrix]:
+        """Each layer's matrix, and its derivatives by its first gate's quaternion and by its second's."""
+        first, second = point[:-1].reshape(-1, 2, 4).swapaxes(0, 1)
+        by_first = (second @ _UNIT_PAIRS).swapaxes(0, 1)
+        by_second = (first @ _UNIT_PAIRS.reshape(4, -1)).reshape(-1, 4, 16)
+        return (first[:, None] @ by_first).reshape(-1, 4, 4), by_first, by_second
+
+    def residual(point: Reals) -> Reals:
+        layers, _, _ = factors(point)
+        product = np.exp(1j * point[-1]) * layers[0]
+        for layer in layers[1:]:
+            product = layer @ unit @ product
+        return np.concatenate([(product - target).ravel().view(float), padding])
+
+    def jacobian(point: Reals) -> Reals:
+        layers, by_first, by_second = factors(point)
+        earlier, later = [np.exp(1j * point[-1]) * np.eye(4)], [np.eye(4, dtype=complex)]
+        for step in range(uses):
+            earlier.append(unit @ layers[step] @ earlier[-1])
+            later.append(later[-1] @ layers[uses - step] @ unit)
+        product = layers[-1] @ earlier[-1]
+        derivatives = np.concatenate([by_first, by_second], axis=1).reshape(-1, 8, 4, 4)
+        by_gates = np.array(later[::-1])[:, None] @ derivatives @ np.array(earlier)[:, None]
+        slopes = np.append(by_gates, 1j * product).reshape(-1, 16).view(float)
+        # There are unknowns to spare, and MINPACK crawls on a singular Jacobian. Rows of damping give it full rank.
+        damping = 0.1 * np.linalg.norm(product - target) + 1e-10
+        return np.concatenate([slopes.T, damping * np.eye(len(point))])
+
+    tolerances = {"ftol": _STALLED, "xtol": 1e-14, "gtol": 1e-15}
+    found = least_squares(
+        residual, unknowns, jacobian, method="lm", x_scale=1, max_nfev=_MOST_EVALUATIONS, **tolerances
+    )
+    if np.linalg.norm(found.fun) >= _EXACT:
+        return None
+    gates = as_matrices(normalised(found.x[:-1].reshape(-1, 2, 4).view(complex)))
+    return [(first, second) for first, second in gates]
