@@ -9,6 +9,8 @@ from threading import Lock
 from typing import Any
 from weakref import WeakValueDictionary
 
+from qdcc.support.diagnostics import UsageError
+
 _instances: WeakValueDictionary[Hashable, Any] = WeakValueDictionary()
 _lock = Lock()
 
@@ -17,8 +19,11 @@ class _Interning(type):
     def __call__(cls, *arguments: Any, **keywords: Any) -> Any:
         fresh = super().__call__(*arguments, **keywords)
         key = (cls, fresh.identity())
-        with _lock:
-            return _instances.setdefault(key, fresh)
+        try:
+            with _lock:
+                return _instances.setdefault(key, fresh)
+        except TypeError as error:
+            raise UsageError(f"the sequences in a `{cls.__name__}` and in its gates must be tuples ({error})") from None
 
 
 class Interned(metaclass=_Interning):

@@ -6,6 +6,9 @@ from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from multiprocessing import get_context
 
+import pytest
+
+from qdcc import UsageError
 from qdcc.ir import Body, Gate, parse
 from qdcc.ir.rewrites.rewire import rewire
 from qdcc.ir.spiders import CNOT
@@ -41,6 +44,11 @@ def test_the_sign_of_a_zero_does_not_depend_on_what_was_made_before():
 def test_a_body_that_nothing_uses_is_freed():
     reference = weakref.ref(turn(0.123))
     assert reference() is None
+
+
+def test_a_list_of_gates_is_refused_by_name():
+    with pytest.raises(UsageError, match=r"`Body` .* must be tuples"):
+        Body("listed", 1, [Gate("h", (0,))])
 
 
 def test_spiders_are_recognised_once_parsed_and_in_another_process():
