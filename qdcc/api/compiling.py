@@ -7,9 +7,9 @@ from qdcc.compiler.compiled import Compilation
 from qdcc.compiler.ir_text import text_after
 from qdcc.compiler.job import Job
 from qdcc.compiler.options import CompileOptions, PipelineOptions
+from qdcc.compiler.pass_timings import TimedCompilation
 from qdcc.compiler.pipeline import Pipeline
 from qdcc.compiler.plan import Plan
-from qdcc.compiler.timings import TimedCompilation
 from qdcc.support.keywords import checks_keywords
 from qdcc.support.parallel.workers import Workers
 from qdcc.support.progress import Progress

@@ -69,8 +69,13 @@ def _insertions(context: click.Context, option: click.Parameter, values: tuple[s
 
 
 circuits = together(
-    choice("--target", Target, DEFAULTS["target"], "The kind of device.  [default: that of --device]"),
-    click.option("--device", metavar="NAME", help="H2-1, H2-2 (default) or Helios; or an IBM snapshot (default fez)."),
+    choice(
+        "--target",
+        Target,
+        DEFAULTS["target"],
+        f"The kind of device.  [default: that of --device, or {get_args(Target)[0]}]",
+    ),
+    click.option("--device", metavar="NAME", help="A built-in or installed device. It selects its own target."),
     click.option(
         "-O",
         "--level",

@@ -17,7 +17,7 @@ from qdcc.support.tables import TERMINAL_ROWS
 
 if TYPE_CHECKING:
     from qdcc.compiler.compiled import Compilation
-    from qdcc.compiler.timings import Timings
+    from qdcc.compiler.pass_timings import Timings
     from qdcc.lower.program import Program
 
 KEPT = Message(

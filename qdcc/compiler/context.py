@@ -7,6 +7,7 @@ from qdcc.compiler.devices.device import Device
 from qdcc.compiler.options import CompileOptions
 from qdcc.compiler.width import WidthPolicy
 from qdcc.ir.circuit import Circuit
+from qdcc.ir.diagram import Diagram
 from qdcc.ir.embedding.bodies import Embedding
 
 
@@ -20,9 +21,11 @@ class Context:
     """Every option of the compile, with the defaults filled in."""
     subject: str
     """What an error calls the circuit."""
+    lowered: Diagram
+    """The diagram that the first pass gave."""
     finish: Callable[[Circuit], Circuit]
     """Runs the later passes on a circuit, for a pass that judges a rewrite by its outcome."""
-    ungrouped: Circuit | None = None
+    ungrouped: Circuit | None
     """The circuit without the standard passes' regrouping for the beam search. Any other pass's changes are in it."""
 
     @property

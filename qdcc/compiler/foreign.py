@@ -26,7 +26,7 @@ from qdcc.support.diagnostics import Message
 BAD_RESULT = Message("the pass `{name}` gave a result that cannot be used, for {subject}", note="{fault}")
 OFF_THE_COUPLERS = Message(
     "the pass `{name}` joined qubits {pair[0]} and {pair[1]} of {subject}, but no coupler of {device} does",
-    help="put a pass that knows nothing of couplers before `route`",
+    help="put the pass before `route`; or, if it is pytket's and has the option, give it `allow_swaps=False`",
 )
 CANNOT_RUN = Message("the changed pipeline leaves {subject} unable to run: {fault}")
 

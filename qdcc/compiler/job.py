@@ -10,9 +10,9 @@ from qdcc.compiler.compiled import Compilation, CompiledCircuit
 from qdcc.compiler.cost import Baseline, Cost, baseline_of, cost_of
 from qdcc.compiler.formats.names import file_stems
 from qdcc.compiler.options import CompileOptions
+from qdcc.compiler.pass_timings import Sample, TimedCompilation, Timings, sample_of
 from qdcc.compiler.plan import Plan
 from qdcc.compiler.runner import Runner, final_circuit
-from qdcc.compiler.timings import Sample, TimedCompilation, Timings, sample_of
 from qdcc.compiler.width import TOO_WIDE
 from qdcc.ir.circuit import Circuit
 from qdcc.ir.diagram import Diagram

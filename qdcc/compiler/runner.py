@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from inspect import Parameter, signature
+from itertools import islice
 from time import perf_counter
 from typing import Any, NamedTuple
 
@@ -41,12 +42,22 @@ class _PlacedPass(NamedTuple):
     is_regrouping: bool
 
 
+class _Run(NamedTuple):
+    """What stays the same while one diagram goes through the passes."""
+
+    options: CompileOptions
+    subject: str
+    lowered: Diagram
+
+
 class Runner:
+    """A plan's pipeline, ready for any diagram of one program."""
+
     def __init__(self, plan: Plan, embedding: Embedding) -> None:
         self.embedding, self.device = embedding, plan.device
         self._options, self._is_standard = plan.options, plan.is_standard
         self._passes = [
-            _PlacedPass(own.name, _call_of(own), takes, gives, own not in EVERY_PASS, own in REGROUPING)
+            _PlacedPass(own.name, call_of(own), takes, gives, own not in EVERY_PASS, own in REGROUPING)
             for own, (takes, gives) in zip(plan.pipeline, plan.pipeline.forms(), strict=True)
         ]
         minding = (place for place, own in enumerate(plan.pipeline) if own in MINDING_THE_LIMIT)
@@ -57,39 +68,39 @@ class Runner:
 
     def stages(self, diagram: Diagram, subject: str) -> Iterator[Stage]:
         """Each pass runs only when its stage is asked for. `subject` names the circuit in errors."""
+        run = _Run(self._options, subject, diagram)
         limit, split = self._options["max_qubits"], self._first_limited
         if limit is None or self.device is None or split is None:
-            yield from self._through(0, diagram, self._options, subject)
+            yield from self._through(run, 0, diagram)
             return
-        for _, stage in zip(range(split), self._through(0, diagram, self._options, subject), strict=False):
+        for stage in islice(self._through(run, 0, diagram), split):
             yield stage
         # A limit does not always steer the searches well, so the usual circuit stays if it fits and is as good.
-        limited = list(self._through(split, stage.result, self._options, subject))
-        usual = list(self._through(split, stage.result, {**self._options, "max_qubits": None}, subject))
+        limited = list(self._through(run, split, stage.result))
+        usual = list(self._through(run._replace(options=run.options | {"max_qubits": None}), split, stage.result))
         fits = len(final_circuit(usual).used_qubits()) <= limit
         keeps_usual = fits and not is_better(final_circuit(limited), final_circuit(usual), self.device)
         for one, other in zip(limited, usual, strict=True):
             yield (other if keeps_usual else one)._replace(seconds=one.seconds + other.seconds)
 
-    def _through(self, start: int, current: Any, options: CompileOptions, subject: str) -> Iterator[Stage]:
+    def _through(self, run: _Run, start: int, current: Any) -> Iterator[Stage]:
         """The stages from the pass at `start` to the last."""
         ungrouped = current if isinstance(current, Circuit) else None
         for place, own in enumerate(self._passes[start:], start):
-            finish = partial(self._finished, place + 1, options, subject)
-            context = Context(self.embedding, self.device, options, subject, finish, ungrouped)
+            finish = partial(self._finished, run, place + 1)
+            context = Context(self.embedding, self.device, run.options, run.subject, run.lowered, finish, ungrouped)
             started = perf_counter()
             result = _foreign_result(own, current, context) if own.is_foreign else own.call(current, context)
-            if place == len(self._passes) - 1 and not self._is_standard:
+            if own is self._passes[-1] and not self._is_standard:
+                assert isinstance(result, Circuit)
                 result = runnable(result, context)
             if isinstance(result, Circuit) and result is not current and not own.is_regrouping:
                 ungrouped = result
             current = result
             yield Stage(own.name, result, perf_counter() - started)
 
-    def _finished(self, start: int, options: CompileOptions, subject: str, circuit: Circuit) -> Circuit:
-        if start == len(self._passes):
-            return circuit
-        return final_circuit(self._through(start, circuit, options, subject))
+    def _finished(self, run: _Run, start: int, circuit: Circuit) -> Circuit:
+        return circuit if start == len(self._passes) else final_circuit(self._through(run, start, circuit))
 
 
 def final_circuit(stages: Iterable[Stage]) -> Circuit:
@@ -108,7 +119,7 @@ def _foreign_result(own: _PlacedPass, given: Diagram | Circuit, context: Context
     return adopted(own.name, given, result, (own.takes, own.gives), context)
 
 
-def _call_of(own: Pass) -> Callable[[Any, Context], Any]:
+def call_of(own: Pass) -> Callable[[Any, Context], Any]:
     """The pass as a function of a diagram or circuit and a context."""
     function: Any = own.function
     if is_pytket_pass(function):

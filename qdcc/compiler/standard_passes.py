@@ -71,6 +71,11 @@ def _lowered(diagram: Diagram) -> Diagram:
     return diagram
 
 
+def _rewire(diagram: Diagram, context: Context) -> Diagram:
+    """The rewrite knows a discourse's wiring by the shape that lowering gives it, so it leaves any other alone."""
+    return rewire(diagram) if diagram == context.lowered else diagram
+
+
 def _expand(diagram: Diagram, context: Context) -> Circuit:
     return expand(diagram, context.embedding)
 
@@ -142,7 +147,12 @@ def _native(circuit: Circuit, context: Context) -> Circuit:
 
 LOWER = Pass("lower", _lowered, Form.TASK, Form.DIAGRAM, SCORE, "Makes a diagram for each score of a task.")
 REWIRE = Pass(
-    "rewire", rewire, Form.DIAGRAM, Form.DIAGRAM, SCORE, "Fuses a discourse's caps, cups and spiders, and bends states."
+    "rewire",
+    _rewire,
+    Form.DIAGRAM,
+    Form.DIAGRAM,
+    SCORE,
+    "Fuses a discourse's caps, cups and spiders, and bends states.",
 )
 CANCEL = Pass("cancel", cancel, Form.DIAGRAM, Form.DIAGRAM, SCORE, "Drops a word that stands next to its inverse.")
 LIGHT_CONE = Pass("light-cone", light_cone, Form.DIAGRAM, Form.DIAGRAM, SCORE, "Drops boxes that reach no test.")

@@ -212,3 +212,55 @@ def test_processes_change_neither_the_output_nor_an_error(folder):
     assert contents(folder / "1") == contents(folder / "2")
     alone, shared = (compiled(f"--jobs={jobs}", "--max-qubits=2", "-o", "out") for jobs in "12")
     assert (shared.returncode, shared.stderr) == (1, alone.stderr)
+
+
+@pytest.fixture
+def plugin(folder, monkeypatch):
+    """An installed package that offers two passes, one of which fails as soon as it is loaded."""
+    site = folder / "site"
+    (site / "some_passes-1.0.dist-info").mkdir(parents=True)
+    (site / "some_passes-1.0.dist-info/METADATA").write_text("Name: some-passes\nVersion: 1.0\n")
+    (site / "some_passes-1.0.dist-info/entry_points.txt").write_text(
+        "[qdcc.passes]\nforget = forgetful:forget\nbroken = broken_passes:anything\n"
+    )
+    (site / "forgetful.py").write_text(
+        "def forget(diagram):\n    return diagram.with_steps(s for s in diagram.steps if s.op.value != 'apply')\n"
+    )
+    (site / "broken_passes.py").write_text("raise RuntimeError('no licence')\n")
+    monkeypatch.syspath_prepend(site)
+
+
+def test_only_the_named_entry_point_is_loaded_and_run(capsys, plugin):
+    command = "compile", "story.qdc", "--weights", "w.json", "--task", "alone", "--insert"
+    status, out, _ = run_command(capsys, *command, "lower=forget")
+    assert (status, score(out)) == (0, close(1))
+    assert "apply" not in run_command(capsys, *command, "lower=forget", "--emit", "ir", "--after", "forget")[1]
+    for value, message in [
+        ("lower=broken", "RuntimeError: no licence"),
+        ("lower=forgot", "did you mean `forget`?"),
+        ("lower=forgetful:forget", "no installed package offers"),
+        ("forget", "PASS=NAME"),
+    ]:
+        status, out, err = run_command(capsys, *command, value)
+        assert (status, out, message in err) == (2, "", True), err
+
+
+def test_the_pipeline_is_printed_without_a_program(capsys, plugin):
+    command = "compile", "--passes", "--target", "logical", "--skip", "cancel", "--insert", "cancel=forget"
+    names = ["lower", "rewire", "forget", "light-cone", "expand", "gate-cone", "allocate", "native"]
+    assert [line.split()[0] for line in run_command(capsys, *command)[1].splitlines()] == names
+    assert [own["pass"] for own in json.loads(run_command(capsys, *command, "--json")[1])["passes"]] == names
+    assert "Missing argument 'FILE'" in run_command(capsys, "compile")[2]
+
+
+def test_timings_are_printed_but_never_written(capsys, folder):
+    command = "compile", "story.qdc", "--weights", "w.json", "--timings"
+    assert all(word in run_command(capsys, *command)[1] for word in ("seconds", "2q saved", "light-cone", "total"))
+    printed = json.loads(run_command(capsys, *command, "-o", "out", "--json")[1])
+    assert tuple(own["name"] for own in printed.pop("timings")) == qdcc.pipeline().names
+    assert printed == json.loads((folder / "out/manifest.json").read_text())
+
+
+def test_a_device_alone_selects_its_target(capsys):
+    _, out, _ = run_command(capsys, "compile", "story.qdc", "--weights", "w.json", "--device", "fez", "--json")
+    assert (json.loads(out)["target"], json.loads(out)["device"]) == ("ibm", "fez")

@@ -40,7 +40,7 @@ def least_width(circuit: Circuit) -> int:
 
 
 def _events(circuit: Circuit) -> list[tuple[int, bool, int]]:
-    """(place, whether it ends there, qubit) for each qubit's first and last gate, in order."""
+    """Each qubit's first and last gate in order, as (the gate's place, whether it is the last, the qubit)."""
     uses = [(q, place) for place, gate in enumerate(circuit.gates) for q in gate.qubits]
     firsts, lasts = dict(reversed(uses)), dict(uses)
     return sorted([(firsts[q], False, q) for q in firsts] + [(lasts[q], True, q) for q in lasts])

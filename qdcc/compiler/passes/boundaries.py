@@ -22,7 +22,8 @@ def uses_of(circuit: Circuit) -> list[Use]:
 
     The circuit must use each qubit once, without reset.
     """
-    zeros = range(0 if circuit.readout is Readout.BELL else circuit.tested)
+    # A Bell test needs every outcome of its bits, and not only the chance of zeros.
+    zeros = range(0) if circuit.readout is Readout.BELL else range(circuit.tested)
     measures = (gate for gate in circuit.gates if gate.name == "measure")
     measured = {gate.qubits[0]: Fate.TESTED if gate.bit in zeros else Fate.KEPT for gate in measures}
     return uses_within(circuit.gates, range(circuit.qubits), measured)
@@ -30,14 +31,14 @@ def uses_of(circuit: Circuit) -> list[Use]:
 
 def uses_within(gates: Sequence[Gate], fresh: Container[int], fates: Mapping[int, Fate]) -> list[Use]:
     """`uses_of` for part of a circuit. Qubits that `fates` lacks are discarded."""
-    first: dict[int, int] = {}
+    first: dict[int, int] = {}  # the places of each qubit's first and last gate with another qubit
     last: dict[int, int] = {}
     for place, gate in enumerate(gates):
         if len(gate.qubits) > 1:
             for q in gate.qubits:
                 first.setdefault(q, place)
                 last[q] = place
-    before: dict[int, list[Gate]] = {}
+    before: dict[int, list[Gate]] = {}  # the one-qubit blocks that those two gates take in
     after: dict[int, list[Gate]] = {}
     rest = []
     for place, gate in enumerate(gates):
@@ -46,7 +47,8 @@ def uses_within(gates: Sequence[Gate], fresh: Container[int], fates: Mapping[int
         if is_single and place < first[q] and q in fresh:
             before.setdefault(q, []).append(gate)
         elif is_single and place > last[q] and fates.get(q) is not Fate.KEPT:
-            after.setdefault(q, []).extend([gate] if q in fates else [])
+            if q in fates:  # on a discarded qubit, the gate changes nothing
+                after.setdefault(q, []).append(gate)
         else:
             rest.append((place, gate))
 

@@ -26,7 +26,8 @@ def joined(uses: Iterable[Use], qubits: int, piece_of: Callable[[Channel], Piece
     gates: list[Gate] = []
     for _, gate, channel in uses:
         homes = tuple([at[q] for q in gate.qubits])
-        if (piece := channel and piece_of(channel)) is None:
+        piece = piece_of(channel) if channel else None
+        if piece is None:
             gates.append(gate.on(homes))
             continue
         gates += placed(piece.gates, homes)
@@ -36,6 +37,7 @@ def joined(uses: Iterable[Use], qubits: int, piece_of: Callable[[Channel], Piece
 
 
 def piece_for(channel: Channel, hardware: Hardware) -> Piece:
+    """The cheapest gates known for a channel."""
     if channel.body.width == 2:
         return cheapest_closed_form(channel, hardware.entangler)
     return fit_that_pays(channel, hardware) or plain_piece(channel, hardware)
@@ -43,6 +45,7 @@ def piece_for(channel: Channel, hardware: Hardware) -> Piece:
 
 @lru_cache(CACHED_BODIES)
 def fit_that_pays(channel: Channel, hardware: Hardware) -> Piece | None:
+    """A fit with fewer entanglers than the word's own gates, if one is found."""
     return cheapest_fit(unitary(channel.body), channel.boundary, hardware, plain_price(channel, hardware))
 
 

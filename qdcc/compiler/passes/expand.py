@@ -27,7 +27,8 @@ def expand(diagram: Diagram, embedding: Embedding) -> Circuit:
             if word.ancillas:
                 qubits += tuple(range(count, count + word.ancillas))
                 count += word.ancillas
-            gates.append(embedding.body(word, inverse != (op is Op.TEST)).on(qubits))
+            is_undone = not inverse if op is Op.TEST else inverse  # a test undoes its word, and looks for zeros
+            gates.append(embedding.body(word, is_undone).on(qubits))
             if op is Op.TEST:
                 tested += qubits
             continue

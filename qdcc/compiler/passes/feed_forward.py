@@ -2,7 +2,7 @@
 
 Discarding a qubit is measuring it and forgetting the result, and a measurement commutes with a diagonal gate. So the
 qubit can be measured before its last diagonal gates, each of which becomes a turn about Z that depends on the bit.
-On Quantinuum that trades a gate, at 10 units, for a measurement at 5.
+That trades an entangler for a measurement, which on trapped ions is half the price.
 """
 
 from collections.abc import Iterable, Sequence

@@ -28,6 +28,7 @@ from qdcc.ir.gates import Body, Gate
 
 _MOST_ENDS = 3
 _MOST_OPERATORS = 4  # a fit has a parameter for each pair of them
+_MOST_FITTED_LEGS = 7  # a fit's inputs, outputs and qubits together; more take too long
 _PASSING = Boundary((False,), (Fate.KEPT,))
 
 
@@ -43,6 +44,11 @@ class _Node(NamedTuple):
 
 def fold(circuit: Circuit, hardware: Hardware) -> Circuit:
     """Replace each small piece that a fit makes cheaper. The score is unchanged."""
+    return _written_out(_pieces(circuit, hardware), circuit, hardware)
+
+
+def _pieces(circuit: Circuit, hardware: Hardware) -> list[_Node]:
+    """The circuit's gates in order, each joined with those before it for as long as the piece stays small."""
     nodes: list[_Node | None] = []
     last: dict[int, int] = {}
     for use in uses_of(fuse(circuit, WIDEST)):
@@ -55,12 +61,16 @@ def fold(circuit: Circuit, hardware: Hardware) -> Circuit:
                 node, nodes[index] = joined, None
         last |= dict.fromkeys(use.gate.qubits + (node.kraus.outputs if node.kraus else ()), len(nodes))
         nodes.append(node)
+    return [node for node in nodes if node]
 
+
+def _written_out(pieces: list[_Node], circuit: Circuit, hardware: Hardware) -> Circuit:
+    """Each piece as one block if that is cheaper, and otherwise as its two halves, likewise."""
     at = {q: q for q in range(circuit.qubits)}
     spare = count(circuit.qubits)
     gates: list[Gate] = []
     folded = 0
-    stack = [node for node in reversed(nodes) if node]
+    stack = pieces[::-1]
     while stack:
         node = stack.pop()
         if isinstance(node.content, Gate):
@@ -94,6 +104,7 @@ def _joined(earlier: _Node, later: _Node) -> _Node | None:
 
 
 def _cheaper(node: _Node, kraus: Kraus, hardware: Hardware) -> Piece | None:
+    """Gates that act as the node does with fewer entanglers, if any are found."""
     width = kraus.width
     if node.blocks < 2 or not 0 < width <= WIDEST:
         return None
@@ -101,7 +112,8 @@ def _cheaper(node: _Node, kraus: Kraus, hardware: Hardware) -> Piece | None:
     fates += [Fate.DISCARDED] * (width - len(fates))
     boundary = Boundary(tuple(q >= len(kraus.inputs) for q in range(width)), tuple(fates))
     if width > 2:
-        is_small = len(kraus.operators) <= _MOST_OPERATORS and len(kraus.inputs + kraus.outputs) + width <= 7
+        legs = len(kraus.inputs) + len(kraus.outputs) + width
+        is_small = len(kraus.operators) <= _MOST_OPERATORS and legs <= _MOST_FITTED_LEGS
         return _fit(kraus.dilation().tobytes(), boundary, hardware, node.price) if is_small else None
     if width == 1:
         return Piece((u_gate(kraus.dilation(), 0),), (0,))

@@ -47,7 +47,7 @@ def rebase(circuit: Circuit, pulses: Pulses) -> Circuit:
 
 
 def _with_small_angles(gates: Iterable[Gate]) -> Iterator[Gate]:
-    """IBM's `rzz` needs an angle above 0 and up to π/2, and on Quantinuum smaller angles have smaller errors."""
+    """Each `rzz` gets an angle above 0 and up to π/2. Some devices need that, and on others it has a smaller error."""
     for gate in gates:
         if gate.name != "rzz":
             yield gate

@@ -16,6 +16,8 @@ from qdcc.ir.circuit import Circuit
 from qdcc.ir.embedding.matrices import unitary
 from qdcc.ir.gates import CACHED_BODIES, Body, Gate, enclose, placed
 
+_BARE_PIECES = {"swap": Piece((), (1, 0))}
+
 
 def untangle(circuit: Circuit) -> Circuit:
     """The measured bits keep their distribution, since later gates and measurements follow the data.
@@ -32,7 +34,7 @@ def _untangled(gates: Iterable[Gate], width: int) -> Piece:
     kept: list[Gate] = []
     for gate in gates:
         homes = tuple([at[q] for q in gate.qubits])
-        piece = Piece((), (1, 0)) if gate.name == "swap" else _simpler(gate.body) if gate.body else None
+        piece = _simpler(gate.body) if gate.body else _BARE_PIECES.get(gate.name)
         if piece is None:
             kept.append(gate.on(homes))
             continue

@@ -18,8 +18,10 @@ from qdcc.support.jit import compiled
 
 Array = NDArray[Any]
 
-FREE, ZERO = -1, -2
-APPEAR, RESET, STEP, SWAP, BLOCK = range(5)
+FREE, ZERO = -1, -2  # what a vacant site holds: anything at all, or a zero that a later gate counts on
+APPEAR, RESET, STEP, SWAP, BLOCK = range(5)  # the kinds of event
+EARLIER, KIND, SITE_A, SITE_B, SITE_C, LAYOUT = range(6)  # the columns of an event
+_COLUMNS = 6
 
 _ORDERS = np.array([[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]])
 _TERMS = 24  # future meetings that a state is judged by
@@ -27,12 +29,16 @@ _HORIZON = 60  # blocks in which to look for them
 _PLACES = 6  # sites at which a qubit may appear, near each of its partners
 _FANOUT = 24  # successors of one state
 _PER_WAIT, _PER_BLOCK = 0.7, 0.92  # how a meeting counts for less, by the blocks before it on its qubits and in all
-_STEP_COST = 2.0
+_STEP_GATES, _SWAP_GATES = 2, 3
+_STEP_COST = float(_STEP_GATES)
+_MOST_NEIGHBOURS = 4
 _RESET_COST = 0.5  # besides that of its error, and of the waiting that it causes
 _DEPTH_COST = 0.018  # of one layer of the whole circuit, for each slot
 
 
-class Lattice(NamedTuple):
+class Sites(NamedTuple):
+    """A `Graph` as numba takes it."""
+
     weights: Array
     distances: Array
     nearest: Array
@@ -60,23 +66,28 @@ class Blocks(NamedTuple):
 
 
 class Pool(NamedTuple):
+    """Some states of the search. The first `size[0]` rows of each array are in use."""
+
     states: Array
     costs: Array
     outlooks: Array
     """The cost so far, plus a guess at the routing to come."""
     events: Array
-    """How each state was reached: (earlier event, kind, site, site, site, layout)."""
+    """The event that led to each state. Its column `EARLIER` is the place in the log of the event before it."""
     size: Array
 
 
 @compiled
 def _pool(capacity: int, row: int) -> Pool:
-    states, events = np.empty((capacity, row), np.int32), np.empty((capacity, 6), np.int32)
+    states, events = np.empty((capacity, row), np.int32), np.empty((capacity, _COLUMNS), np.int32)
     return Pool(states, np.empty(capacity), np.empty(capacity), events, np.zeros(1, np.int64))
 
 
 @compiled
-def _successor(source: Pool, parent: int, pool: Pool, cost: float, kind: int, a: int, b: int, c: int, d: int) -> Array:
+def _successor(
+    source: Pool, parent: int, pool: Pool, cost: float, kind: int, a: int, b: int, c: int, layout: int
+) -> Array:
+    """Add a copy of a state to the pool, reached by this event, and return it for the caller to change."""
     new = pool.size[0]
     pool.size[0] += 1
     state: Array = pool.states[new]
@@ -85,13 +96,14 @@ def _successor(source: Pool, parent: int, pool: Pool, cost: float, kind: int, a:
         state[i] = old[i]
     pool.costs[new] = source.costs[parent] + cost
     event = pool.events[new]
-    event[0], event[1], event[2], event[3], event[4], event[5] = source.events[parent, 0], kind, a, b, c, d
+    event[EARLIER], event[KIND], event[LAYOUT] = source.events[parent, EARLIER], kind, layout
+    event[SITE_A], event[SITE_B], event[SITE_C] = a, b, c
     return state
 
 
 @compiled
 def _meetings(blocks: Blocks, now: int, slot_count: int) -> tuple[Array, Array]:
-    """Pairs of living slots that meet soon, or (slot, -1) for one that will need room, and how much each counts."""
+    """The pairs of living slots that meet soon, and how much each counts. (slot, -1) will need a vacant neighbour."""
     pairs, pulls, count = np.empty((_TERMS + 2, 2), np.int64), np.empty(_TERMS + 2), 0
     waits = np.zeros(slot_count)
     for block in range(now + 1, min(now + _HORIZON, len(blocks.slots))):
@@ -100,19 +112,19 @@ def _meetings(blocks: Blocks, now: int, slot_count: int) -> tuple[Array, Array]:
             if slot >= 0:
                 wait = max(wait, waits[slot])
         pull = _PER_WAIT**wait * _PER_BLOCK ** (block - now - 1)
-        needs_room = False
+        needs_a_site = False
         for i in range(3):
             slot = blocks.slots[block, i]
             if slot < 0:
                 continue
             waits[slot] = 0 if blocks.vanishes[block, i] else wait + 1
-            needs_room |= blocks.appeared[block, i] == block
+            needs_a_site |= blocks.appeared[block, i] == block
             if blocks.appeared[block, i] <= now:
                 if previous >= 0:
                     pairs[count, 0], pairs[count, 1], pulls[count] = previous, slot, pull
                     count += 1
                 previous = slot
-        if needs_room and previous >= 0 and wait == 0:
+        if needs_a_site and previous >= 0 and wait == 0:
             pairs[count, 0], pairs[count, 1], pulls[count] = previous, -1, pull
             count += 1
         if count >= _TERMS:
@@ -137,7 +149,8 @@ def _spread(distances: Array, at: Array, slots: Array) -> int:
 
 
 @compiled
-def _judge(pool: Pool, lattice: Lattice, slots: Array, pairs: Array, pulls: Array, is_run: bool) -> None:
+def _judge(pool: Pool, lattice: Sites, slots: Array, pairs: Array, pulls: Array, is_run: bool) -> None:
+    """Set each state's outlook. `is_run` says whether the block on `slots` is done."""
     sites = len(lattice.weights)
     for index in range(pool.size[0]):
         holds, at = pool.states[index], pool.states[index, 2 * sites :]
@@ -147,11 +160,11 @@ def _judge(pool: Pool, lattice: Lattice, slots: Array, pairs: Array, pulls: Arra
             if here < 0:
                 continue
             if pairs[term, 1] < 0:
-                room = _STEP_COST
-                for site in lattice.nearest[here, 1:5]:
+                clearing = _STEP_COST  # the cost of making a neighbour vacant
+                for site in lattice.nearest[here, 1 : 1 + _MOST_NEIGHBOURS]:
                     if lattice.distances[here, site] == 1 and holds[site] < 0:
-                        room = min(room, 0.0 if holds[site] == FREE else _STEP_COST / 2)
-                guess += pulls[term] * room
+                        clearing = min(clearing, 0.0 if holds[site] == FREE else _STEP_COST / 2)
+                guess += pulls[term] * clearing
             elif at[pairs[term, 1]] >= 0:
                 guess += pulls[term] * _STEP_COST * (lattice.distances[here, at[pairs[term, 1]]] - 1)
         layers = 0
@@ -178,21 +191,25 @@ def _select(pool: Pool, beam: Pool, breadth: int, sites: int, log: Array, logged
         if seen[place] != key:
             seen[place] = key
             _successor(pool, index, beam, 0.0, 0, 0, 0, 0, 0)
-            beam.events[beam.size[0] - 1, 0], beam.outlooks[beam.size[0] - 1] = logged, pool.outlooks[index]
-            for field in range(6):
-                log[logged, field] = pool.events[index, field]
+            beam.events[beam.size[0] - 1, EARLIER], beam.outlooks[beam.size[0] - 1] = logged, pool.outlooks[index]
+            for column in range(_COLUMNS):
+                log[logged, column] = pool.events[index, column]
             logged += 1
     pool.size[0] = 0
     return logged
 
 
 @compiled
-def _waiting(lattice: Lattice, state: Array, site: int, until: int) -> float:
-    return float(lattice.idle[site] * (until - state[len(lattice.idle) + site]) * (state[site] >= 0))
+def _waiting(lattice: Sites, state: Array, site: int, until: int) -> float:
+    """The cost of leaving a site idle until that time. A vacant one waits for free."""
+    if state[site] < 0:
+        return 0.0
+    return float(lattice.idle[site] * (until - state[len(lattice.idle) + site]))
 
 
 @compiled
-def _appear(beam: Pool, parent: int, pool: Pool, lattice: Lattice, slot: int, near: int, measured: bool) -> None:
+def _appear(beam: Pool, parent: int, pool: Pool, lattice: Sites, slot: int, near: int, measured: bool) -> None:
+    """Put a slot on each of the vacant sites closest to `near`."""
     sites, old, found, reach = len(lattice.weights), beam.states[parent], 0, len(lattice.weights)
     for site in lattice.nearest[near]:
         if found == _PLACES or lattice.distances[near, site] > reach:
@@ -200,23 +217,22 @@ def _appear(beam: Pool, parent: int, pool: Pool, lattice: Lattice, slot: int, ne
         if old[site] >= 0 or (old[site] == ZERO and lattice.reset_layers < 0):
             continue
         found, reach = found + 1, min(reach, lattice.distances[near, site] + 1)
-        cost, time = lattice.readout[site] * measured, old[sites + site]
+        cost, time = lattice.readout[site] if measured else 0.0, old[sites + site]
         if old[site] == ZERO:
-            time += lattice.reset_layers * (1 + measured)
+            time += 2 * lattice.reset_layers if measured else lattice.reset_layers  # a measurement is as slow
             cost += _RESET_COST + lattice.reset[site]
         time = max(time, old[sites + near])
-        is_waiting = old[near] >= 0
-        cost += lattice.idle[near] * (time - old[sites + near]) * is_waiting
+        cost += _waiting(lattice, old, near, time)
         state = _successor(beam, parent, pool, cost, RESET if old[site] == ZERO else APPEAR, site, 0, 0, 0)
         state[site], state[sites + site], state[2 * sites + slot] = slot, time, site
-        if is_waiting:
+        if old[near] >= 0:
             state[sites + near] = time
 
 
 @compiled
-def _approach(beam: Pool, parent: int, pool: Pool, lattice: Lattice, slots: Array, spread: int, owed: int) -> None:
+def _approach(beam: Pool, parent: int, pool: Pool, lattice: Sites, slots: Array, spread: int, owed: int) -> None:
     """Every step or swap that brings the block's qubits closer together, and leaves `owed` sites free."""
-    sites, old, room = len(lattice.weights), beam.states[parent], pool.size[0] + _FANOUT // 2
+    sites, old, capacity = len(lattice.weights), beam.states[parent], pool.size[0] + _FANOUT // 2
     at, free = old[2 * sites :], 0
     for site in range(sites if owed else 0):
         free += old[site] == FREE
@@ -226,26 +242,29 @@ def _approach(beam: Pool, parent: int, pool: Pool, lattice: Lattice, slots: Arra
             continue
         here = at[slot]
         for there in lattice.nearest[here, 1:]:
-            if lattice.distances[here, there] > 1 or pool.size[0] + 2 > room:
+            if lattice.distances[here, there] > 1 or pool.size[0] + 2 > capacity:
                 break
             other, at[slot] = old[there], there
             helps = _spread(lattice.distances, at, slots) < spread
             at[slot] = here
             if not helps or (other >= 0 and (other == slots[0] or other == slots[1] or other == slots[2])):
                 continue
-            for gates in range(2 if other == ZERO or (other == FREE and may_spend) else 3, 3 if other == ZERO else 4):
+            fewest = _STEP_GATES if other == ZERO or (other == FREE and may_spend) else _SWAP_GATES
+            most = _STEP_GATES if other == ZERO else _SWAP_GATES
+            for gates in range(fewest, most + 1):
+                is_step = gates == _STEP_GATES
                 start = max(old[sites + here], old[sites + there])
                 cost = gates * lattice.weights[here, there] + _waiting(lattice, old, here, start)
                 cost += _waiting(lattice, old, there, start)
-                state = _successor(beam, parent, pool, cost, STEP if gates == 2 else SWAP, here, there, 0, 0)
-                state[there], state[here], state[2 * sites + slot] = slot, ZERO if gates == 2 else other, there
+                state = _successor(beam, parent, pool, cost, STEP if is_step else SWAP, here, there, 0, 0)
+                state[there], state[here], state[2 * sites + slot] = slot, ZERO if is_step else other, there
                 state[sites + here] = state[sites + there] = start + gates
                 if other >= 0:
                     state[2 * sites + other] = here
 
 
 @compiled
-def _run(beam: Pool, parent: int, pool: Pool, lattice: Lattice, blocks: Blocks, block: int) -> None:
+def _run(beam: Pool, parent: int, pool: Pool, lattice: Sites, blocks: Blocks, block: int) -> None:
     """Run a block whose qubits stand in a row, with its inputs in every order."""
     sites, old, slots = len(lattice.weights), beam.states[parent], blocks.slots[block]
     width = 1 + (slots[1] >= 0) + (slots[2] >= 0)
@@ -257,7 +276,8 @@ def _run(beam: Pool, parent: int, pool: Pool, lattice: Lattice, blocks: Blocks, 
     weight = lattice.weights[a, b] if width < 3 else (lattice.weights[a, b] + lattice.weights[b, c]) / 2
     start = max(old[sites + a], old[sites + b], old[sites + c])
     waiting = _waiting(lattice, old, a, start) + _waiting(lattice, old, c, start)
-    waiting += _waiting(lattice, old, b, start) * (width == 3)
+    if width == 3:
+        waiting += _waiting(lattice, old, b, start)
     for order in range(len(_ORDERS)):
         price = blocks.prices[block, middle, order]
         if price < 0:
@@ -270,7 +290,8 @@ def _run(beam: Pool, parent: int, pool: Pool, lattice: Lattice, blocks: Blocks, 
 
 
 @compiled
-def _expand(beam: Pool, waiting: Pool, done: Pool, lattice: Lattice, blocks: Blocks, block: int, pairs: Array) -> None:
+def _expand(beam: Pool, waiting: Pool, done: Pool, lattice: Sites, blocks: Blocks, block: int, pairs: Array) -> None:
+    """Put each state's successors in `done` if they have run the block, and otherwise in `waiting`."""
     sites, slots = len(lattice.weights), blocks.slots[block]
     for parent in range(beam.size[0]):
         at = beam.states[parent, 2 * sites :]
@@ -298,15 +319,15 @@ def _expand(beam: Pool, waiting: Pool, done: Pool, lattice: Lattice, blocks: Blo
 
 
 @compiled
-def search(lattice: Lattice, blocks: Blocks, slot_count: int, breadth: int) -> Array:
-    """The events of the best routing found, in the circuit's own order. No events if there is none."""
+def search(lattice: Sites, blocks: Blocks, slot_count: int, breadth: int) -> Array:
+    """The events of the best routing found, in the circuit's own order. There are none if the search fails."""
     sites = len(lattice.weights)
     row = 2 * sites + slot_count
     beam, waiting, done = _pool(breadth, row), _pool(_FANOUT * breadth, row), _pool(_FANOUT * breadth, row)
     for i in range(row):
         beam.states[0, i] = 0 if sites <= i < 2 * sites else FREE
-    beam.size[0], beam.costs[0], beam.events[0, 0] = 1, 0.0, -1
-    log, logged = np.empty((64 * breadth, 6), np.int32), 0
+    beam.size[0], beam.costs[0], beam.events[0, EARLIER] = 1, 0.0, -1
+    log, logged = np.empty((64 * breadth, _COLUMNS), np.int32), 0
     for block in range(len(blocks.slots)):
         pairs, pulls = _meetings(blocks, block, slot_count)
         while beam.size[0]:
@@ -319,7 +340,7 @@ def search(lattice: Lattice, blocks: Blocks, slot_count: int, breadth: int) -> A
         logged = _select(done, beam, breadth, sites, log, logged)
         if not beam.size[0]:
             return log[:0]
-    path, count, event = np.empty(logged, np.int64), 0, beam.events[0, 0]
+    path, count, event = np.empty(logged, np.int64), 0, beam.events[0, EARLIER]
     while event >= 0:
-        path[count], count, event = event, count + 1, log[event, 0]
+        path[count], count, event = event, count + 1, log[event, EARLIER]
     return log[path[:count]]

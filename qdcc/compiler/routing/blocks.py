@@ -17,6 +17,7 @@ from qdcc.ir.circuit import Circuit
 from qdcc.ir.gates import CACHED_BODIES, Entangler, placed
 
 _EFFORT = 3_000  # states times blocks
+_NARROWEST, _BROADEST = 4, 256  # the states in the beam
 
 
 class _Block(NamedTuple):
@@ -27,6 +28,7 @@ class _Block(NamedTuple):
 
 
 def pays_on_a_line(channel: Channel, entangler: Entangler) -> bool:
+    """Whether a fit with its qubits in a row has fewer entanglers than the block's own gates."""
     if channel.body.width > 3:
         return False
     hardware = Hardware(entangler, line=True)
@@ -36,7 +38,7 @@ def pays_on_a_line(channel: Channel, entangler: Entangler) -> bool:
 
 
 def route_blocks(circuit: Circuit, graph: Graph, size: int, entangler: Entangler, may_reset: bool) -> Circuit | None:
-    """The same score on a device of `size` qubits, or None if the search runs out of room or a fit fails.
+    """The same score on a device of `size` qubits, or None if the search runs out of sites or a fit fails.
 
     Blocks must have at most three qubits, and the circuit must use each qubit once.
     """
@@ -54,7 +56,7 @@ def route_blocks(circuit: Circuit, graph: Graph, size: int, entangler: Entangler
 
 @lru_cache(CACHED_BODIES)
 def _prices(channel: Channel | None, entangler: Entangler) -> tuple[tuple[int, ...], ...]:
-    """By the output in the middle and the order of the inputs, or -1 for an order that does not exist."""
+    """A block's entanglers, by the output in the middle and the order of the inputs. No such order is -1."""
     if channel is None:
         return ((0, -1, -1, -1, -1, -1),) * 3
     if channel.body.width == 2:
@@ -66,27 +68,39 @@ def _prices(channel: Channel | None, entangler: Entangler) -> tuple[tuple[int, .
 
 @lru_cache(8)  # the answers of one question mostly have the same blocks
 def _search(blocks: tuple[_Block, ...], measured: tuple[int, ...], graph: Graph, may_reset: bool) -> list[list[int]]:
+    """The events of a routing, each as (kind, site, site, site, layout). There are none if the search fails."""
     from qdcc.compiler.routing import beam
 
     blocks = blocks[::-1]
     ends = {q: index for index, block in enumerate(blocks) for q in block.qubits}
-    table = np.full((4, len(blocks), 3), -1)
+    slots, appeared, vanishes, is_measured = np.full((4, len(blocks), 3), -1)
     living: dict[int, tuple[int, int]] = {}  # qubit -> (slot, the block at which it appears)
     vacant: list[int] = []
     for index, block in enumerate(blocks):
         for i, q in enumerate(block.qubits):
             if q not in living:
                 living[q] = vacant.pop() if vacant else len(living), index
-            table[:, index, i] = *living[q], ends[q] == index, q in measured
+            slots[index, i], appeared[index, i] = living[q]
+            vanishes[index, i], is_measured[index, i] = ends[q] == index, q in measured
         vacant += [living.pop(q)[0] for q in block.qubits if ends[q] == index]
-    if len(vacant) > len(graph.qubits):
+    slot_count = len(vacant)
+    if slot_count > len(graph.qubits):
         return []
-    resets = graph.reset_layers if may_reset else -1
-    site_costs = graph.readout, graph.reset, graph.idle
-    lattice = beam.Lattice(graph.weights, graph.distances, graph.nearest, *site_costs, graph.centre(len(ends)), resets)
-    slots, appeared, vanishes, is_measured = table
+
     appearing = (appeared == np.arange(len(blocks))[:, None]).sum(axis=1)
-    owed = (len(ends) - appearing.cumsum() + appearing) * (not may_reset)
-    arrays = beam.Blocks(slots, appeared, vanishes, is_measured, np.array([block.prices for block in blocks]), owed)
-    events = beam.search(lattice, arrays, len(vacant), min(256, max(4, _EFFORT // len(blocks))))
-    return events[:, 1:].tolist()  # type: ignore[no-any-return]
+    still_to_appear = len(ends) - appearing.cumsum() + appearing
+    owed = np.zeros_like(still_to_appear) if may_reset else still_to_appear
+    prices = np.array([block.prices for block in blocks])
+    sites = beam.Sites(
+        weights=graph.weights,
+        distances=graph.distances,
+        nearest=graph.nearest,
+        readout=graph.readout,
+        reset=graph.reset,
+        idle=graph.idle,
+        centre=graph.centre(len(ends)),
+        reset_layers=graph.reset_layers if may_reset else -1,
+    )
+    breadth = min(_BROADEST, max(_NARROWEST, _EFFORT // len(blocks)))
+    events = beam.search(sites, beam.Blocks(slots, appeared, vanishes, is_measured, prices, owed), slot_count, breadth)
+    return events[:, beam.KIND :].tolist()  # type: ignore[no-any-return]

@@ -16,6 +16,7 @@ Pair = tuple[int, ...]
 # count for only a share of their size. A tested qubit's readout error goes straight into the score, and counts more.
 _COUPLER_SHARE, _IDLE_SHARE, _READOUT_SHARE, _RESET_SHARE = 0.2, 0.25, 0.5, 0.1
 _WAITS = 4  # layers that qubits wait for each gate, roughly
+_SPREAD_COST = 0.2  # of each step between a circuit's qubits and its centre, on average
 
 
 class Site(NamedTuple):
@@ -55,13 +56,13 @@ class Graph:
         return np.argsort(self.distances, axis=1, kind="stable")
 
     def centre(self, qubits: int) -> int:
-        """A site with good couplers and plenty of room around it, for a circuit on so many qubits."""
+        """A site with good couplers and plenty of sites around it, for a circuit on so many qubits."""
         near = self.nearest[:, : max(3, min(qubits, len(self.qubits)))]
-        quality = self.weights.sum(axis=1) / (self.weights > 0).sum(axis=1) + _WAITS * self.idle
+        costliness = self.weights.sum(axis=1) / (self.weights > 0).sum(axis=1) + _WAITS * self.idle
         spread = np.take_along_axis(self.distances, near, axis=1).mean(axis=1)
-        return int(
-            np.argmin(qubits * (quality[near].mean(axis=1) + 0.2 * spread) + self.readout[near[:, :3]].mean(axis=1))
-        )
+        gates = qubits * (costliness[near].mean(axis=1) + _SPREAD_COST * spread)
+        readout = self.readout[near[:, :3]].mean(axis=1)  # the tested qubits end near the centre
+        return int(np.argmin(gates + readout))
 
     @cache  # noqa: B019
     def region(self, size: int) -> Graph:

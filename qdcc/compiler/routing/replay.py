@@ -35,7 +35,8 @@ def replay(
     remaining = iter(steps)
     for kind, a, b, c, choice in events:
         if kind == RESET:
-            gates += [unread.pop(a).on((a,))] if a in unread else []
+            if a in unread:
+                gates.append(unread.pop(a).on((a,)))
             gates.append(Gate("reset", (a,)))
         elif kind in _MOVES:
             gates += placed(_MOVES[kind], (b, a))

@@ -15,16 +15,20 @@ def sabre(circuit: Circuit, couplers: Iterable[tuple[int, ...]], size: int) -> C
     """The same channel on a device of `size` qubits, with every pair on a coupler. The couplers must be connected."""
     # The router would move data through qubits that are already measured, so it does not see final measurements.
     ends = {q: index for index, gate in enumerate(circuit.gates) for q in gate.qubits}
-    final = [gate for gate in map(circuit.gates.__getitem__, sorted({*ends.values()})) if gate.name == "measure"]
+    last_gates = [circuit.gates[index] for index in sorted(set(ends.values()))]
+    final = [gate for gate in last_gates if gate.name == "measure"]
     gates = [gate for gate in circuit.gates if gate.name != "measure" or gate not in final]
 
     start, moves = _route(circuit.qubits, tuple(gate.qubits for gate in gates), tuple(couplers))
     at = list(start)
     routed = []
     for index, sites in moves:
-        routed.append(SWAP.on(sites) if index is None else gates[index].on(sites))
         if index is None:
-            at = [sites[1 - sites.index(site)] if site in sites else site for site in at]
+            routed.append(SWAP.on(sites))
+            exchanged = {sites[0]: sites[1], sites[1]: sites[0]}
+            at = [exchanged.get(site, site) for site in at]
+        else:
+            routed.append(gates[index].on(sites))
     return circuit.with_gates([*routed, *(gate.on((at[gate.qubits[0]],)) for gate in final)], size)
 
 
