@@ -45,7 +45,7 @@ def from_pytket(circuit):
     from pytket.passes import DecomposeBoxes
 
     def name(unit):
-        return unit.reg_name, unit.index[0]
+        return unit.reg_name, *unit.index
 
     circuit = circuit.copy()
     DecomposeBoxes().apply(circuit)

@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from hashlib import sha256
 from pathlib import Path
 from statistics import fmean
 from typing import TYPE_CHECKING, Any, Literal
 
 from qdcc.compiler.cost import Baseline, Cost
-from qdcc.compiler.devices.device import Device
+from qdcc.compiler.devices.device import Device, Price
 from qdcc.compiler.formats.dialect import dialect_of
 from qdcc.compiler.formats.qasm import parameters_of, qasm
 from qdcc.compiler.formats.registers import Registers
 from qdcc.compiler.options import Format
-from qdcc.compiler.output_folder import MANIFEST as MANIFEST
 from qdcc.compiler.output_folder import write_folder
 from qdcc.ir.circuit import Circuit
 from qdcc.ir.scoring import Scoring
@@ -30,6 +29,7 @@ if TYPE_CHECKING:
 
 SUFFIXES = {"qasm": "qasm", "qasm2": "qasm", "qasm3": "qasm", "pytket": "tket.json", "qpy": "qpy", "qir": "ll"}
 _QASM_VERSIONS: dict[str, Literal[2, 3] | None] = {"qasm": None, "qasm2": 2, "qasm3": 3}
+_SHOTS = 1000  # for which tables and manifests give a price
 _FORMS = {"fidelity": ".3f", "pass chance": ".3g", "shots a pass": ",.4g"}
 
 
@@ -101,7 +101,7 @@ class CompiledCircuit(Illustrated):
             "2q gates": cost.two_qubit_gates,
             "2q depth": cost.two_qubit_depth,
             "depth": cost.depth,
-            "HQC/1000 shots": cost.hqc(1000),
+            **({f"{price.unit}/{_SHOTS} shots": price.of(_SHOTS)} if (price := cost.price) else {}),
             "fidelity": cost.fidelity,
             "pass chance": self.pass_chance,
             "shots a pass": 1 / self.pass_chance if self.pass_chance else None,
@@ -119,8 +119,7 @@ class CompiledCircuit(Illustrated):
         return {
             "task": self.task,
             "label": self.label,
-            **{name: value for name, value in asdict(self.cost).items() if value is not None},
-            **({"hqc_1000_shots": hqc} if (hqc := self.cost.hqc(1000)) else {}),
+            **_described(self.cost),
             "unoptimised": self.unoptimised._asdict(),
             "readout": {"kind": readout.value, "registers": tested, "sizes": sizes, "score": readout.rule},
             **({"pass_chance": chance, "shots_per_pass": 1 / chance} if (chance := self.pass_chance) else {}),
@@ -199,6 +198,19 @@ class Compilation:
             entry |= {"file": f"{compiled.stem}.{SUFFIXES[format]}", "sha256": sha256(content).hexdigest()}
             files.append((Path(folder, entry["file"]), content))
         return dict(write_folder(Path(folder), files, manifest))
+
+
+def _described(cost: Cost) -> dict[str, float]:
+    """The figures of a cost that are known. A price's keys begin with its unit."""
+    figures = {}
+    for name, value in vars(cost).items():
+        if isinstance(value, Price):
+            figures[f"{value.unit.lower()}_per_shot"] = value.per_shot
+        elif value is not None:
+            figures[name] = value
+    if cost.price:
+        figures[f"{cost.price.unit.lower()}_{_SHOTS}_shots"] = cost.price.of(_SHOTS)
+    return figures
 
 
 def _cell(title: str, figure: float | None) -> str:

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
-from qdcc.compiler.devices.device import Device
-from qdcc.compiler.devices.quantinuum import HQC_PER_JOB, MOST_SHOTS
+from qdcc.compiler.devices.device import Device, Price
 from qdcc.compiler.passes.synthesise import separated, synthesise
+from qdcc.compiler.scheduling import as_late_as_possible
 from qdcc.ir.circuit import Circuit
 from qdcc.ir.diagram import Diagram, Op
 from qdcc.ir.embedding.bodies import Embedding
@@ -24,17 +24,24 @@ class Cost:
     resets: int
     folded: int
     """The boxes that -O3 worked out classically. Boxes fused on the same wires count as one."""
-    hqc_per_shot: float | None
+    price: Price | None
+    """What the vendor bills for it, if the device has a price list."""
     fidelity: float | None
     """The chance that no gate, measurement or wait goes wrong, from the device's published error rates."""
     duration: float | None
     """Seconds for one shot, where the device's calibration gives durations."""
 
+    def price_in(self, unit: str) -> Price | None:
+        return self.price if self.price and self.price.unit == unit else None
+
+    @property
+    def hqc_per_shot(self) -> float | None:
+        """The price of a shot, if the device bills in HQC."""
+        return price.per_shot if (price := self.price_in("HQC")) else None
+
     def hqc(self, shots: int) -> float | None:
-        """Quantinuum's price for so many shots, in as many jobs as they need."""
-        if self.hqc_per_shot is None:
-            return None
-        return HQC_PER_JOB * -(-shots // MOST_SHOTS) + shots * self.hqc_per_shot
+        """The price of so many shots, if the device bills in HQC."""
+        return price.of(shots) if (price := self.price_in("HQC")) else None
 
 
 class Baseline(NamedTuple):
@@ -56,9 +63,9 @@ def cost_of(circuit: Circuit, device: Device | None) -> Cost:
         measurements=names["measure"],
         resets=names["reset"],
         folded=circuit.folded,
-        hqc_per_shot=device.hqc_per_shot(circuit) if device else None,
+        price=device.price(circuit) if device else None,
         fidelity=fidelity,
-        duration=duration if device and device.target == "ibm" and duration else None,
+        duration=duration if device and device.is_timed and duration else None,
     )
 
 
@@ -71,7 +78,9 @@ def _depths(circuit: Circuit) -> tuple[int, int]:
             layers[gate.qubits[0]] += 1
             continue
         resources = gate.resources()
-        paired = (len(gate.qubits) == 2) + max(map(pairs.__getitem__, resources))
+        paired = max(map(pairs.__getitem__, resources))
+        if len(gate.qubits) == 2:
+            paired += 1
         layer = 1 + max(map(layers.__getitem__, resources))
         for resource in resources:
             pairs[resource], layers[resource] = paired, layer
@@ -79,37 +88,28 @@ def _depths(circuit: Circuit) -> tuple[int, int]:
 
 
 def estimate(circuit: Circuit, device: Device) -> tuple[float, float]:
-    """Fidelity and duration, with every gate as late as it can be. A qubit suffers only while it holds data."""
-    fidelity = 1.0
-    needed: defaultdict[int, float] = defaultdict(float)  # how long before the end each qubit or bit is next used
-    holding: set[int] = set()
-    for gate in reversed(circuit.gates):
-        fidelity *= 1 - device.error(gate)
-        if len(gate.qubits) == 1 and gate.bit is None:
-            needed[gate.qubits[0]] += device.duration(gate)
-            (holding.discard if gate.name == "reset" else holding.add)(gate.qubits[0])
-            continue
-        resources = gate.resources()
-        end = max(map(needed.__getitem__, resources))
-        for q in gate.qubits:
-            if end > needed[q] and q in holding:
-                fidelity *= 1 - device.idle_error(q, end - needed[q])
-            holding.add(q)
-        start = end + device.duration(gate)
-        for resource in resources:
-            needed[resource] = start
-    return fidelity, max(needed.values(), default=0.0)
+    """The fidelity and the duration, with every gate as late as it can be. A qubit suffers only while it holds data."""
+    waits, duration = as_late_as_possible(circuit, device)
+    gates, error, fidelity = circuit.gates, device.error, 1.0
+    for index in range(len(gates) - 1, -1, -1):
+        fidelity *= 1 - error(gates[index])
+        if index in waits:
+            for qubit, time in waits[index]:
+                fidelity *= 1 - device.idle_error(qubit, time)
+    return fidelity, duration
 
 
 def baseline_of(diagram: Diagram, embedding: Embedding, device: Device | None) -> Baseline:
-    """Counted word by word, without making the circuit."""
+    """The size of the paper's circuit, which is counted word by word and never made."""
     qubits, gates = sum(wire.qubits for wire in diagram.wires), 0
     for word, uses in Counter([step.word for step in diagram.steps]).items():
         if word:
             qubits += uses * word.ancillas
             gates += uses * _entanglers(embedding.body(word), device.entangler if device else None)
     gates += sum(diagram.wires[step.wires[0]].qubits for step in diagram.steps if step.op in (Op.CAP, Op.CUP))
-    return Baseline(qubits + (not any(step.observes for step in reversed(diagram.steps))), gates)
+    if not any(step.observes for step in reversed(diagram.steps)):
+        qubits += 1  # a circuit that tests nothing still measures one fresh qubit
+    return Baseline(qubits, gates)
 
 
 @lru_cache(CACHED_BODIES)

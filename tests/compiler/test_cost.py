@@ -7,8 +7,6 @@ from qdcc.compiler.devices.calibration import Calibration
 from qdcc.compiler.devices.ibm import ibm_device
 from qdcc.compiler.devices.lattice import Lattice
 from qdcc.compiler.devices.quantinuum import quantinuum_device
-from qdcc.compiler.job import Job
-from qdcc.compiler.pipeline import Pipeline
 from qdcc.ir.circuit import Circuit
 from qdcc.ir.gates import Gate
 from tests.helpers import close
@@ -51,9 +49,7 @@ def test_the_router_avoids_resets_that_fail_often():
         errors |= {("cz", (q, q + 5)): 3e-3 for q in range(20)}
         names = frozenset({"rz", *(name for name, _ in errors)})
         device = Lattice(Calibration("grid", names, errors, {}, [(None, None)] * 25))
-        job = Job(chain, random_weights=1)
-        circuit = Pipeline(job.embedding, device).run(job.diagrams["s", "value"])
-        return cost_of(circuit, device).resets
+        return qdcc.compile(chain, random_weights=1, device=device)["s", "value"].cost.resets
 
     meetings = " ".join(f"meets(n{i}, n{i % 2}) meets(n0, n1)" for i in range(2, 10))
     chain = qdcc.loads(

@@ -1,107 +1,118 @@
-"""A lattice's gates, errors and times, from a Qiskit backend or from one of IBM's offline snapshots.
+"""A device whose errors and times are known for each qubit and pair, as a backend reports them."""
 
-Snapshots are read straight from their JSON, because importing qiskit-ibm-runtime takes as long as compiling a hundred
-stories. A test compares the two ways.
-"""
-
-import warnings
-from importlib.util import find_spec
+from collections.abc import Callable, Iterable
 from itertools import permutations
-from pathlib import Path
-from typing import Any, NamedTuple
+from math import exp
+from typing import NamedTuple
 
-from qdcc.support.files import read_json
+from qdcc.compiler.devices.basis import Basis, Pair
+from qdcc.compiler.devices.device import Decay, Device
+from qdcc.compiler.formats.dialect import STANDARD, Dialect
+from qdcc.ir.gates import Gate
+from qdcc.support.diagnostics import UsageError
 
 Place = tuple[str, tuple[int, ...]]
 """A gate's name and its qubits."""
 
-_CALIBRATED = frozenset({"cz", "cx", "ecr", "rzz", "sx", "x", "measure", "reset"})
-_USED = _CALIBRATED | {"rz", "if_else", "u3"}  # u3 only tells that a device is too old
-_PER_SECOND = {"ns": 1e9, "us": 1e6, "µs": 1e6, "ms": 1e3}
+ANY_PAIR = ()
+"""The qubits of a two-qubit gate that works on every pair."""
+UNLIMITED = 1024
+"""The qubits that a simulator is taken to have if it states no limit."""
+DEAD = 0.25
+"""A part that fails this often is broken. Calibrations give a dead coupler the error 1."""
 
 
 class Calibration(NamedTuple):
     name: str
     operations: frozenset[str]
+    """Its gates, and whichever it has of `measure`, `reset` and `if_else`."""
     errors: dict[Place, float]
+    """An entry for every place at which a gate can run."""
     durations: dict[Place, float]
+    """In seconds."""
     coherence: list[tuple[float | None, float | None]]
     """T1 and T2 of each qubit."""
 
 
-def of_backend(backend: Any) -> Calibration:
-    target = backend.target
-    operations = _USED.intersection(target.operation_names)
-    places = {(name, on): own for name in operations & _CALIBRATED for on, own in _sites(target, name).items()}
-    return Calibration(
-        str(backend.name).removeprefix("fake_"),
-        operations,
-        {place: getattr(own, "error", None) or 0.0 for place, own in places.items()},
-        {place: getattr(own, "duration", None) or 0.0 for place, own in places.items()},
-        [(q.t1, q.t2) if q else (None, None) for q in target.qubit_properties or [None] * target.num_qubits],
-    )
+def errors_at(
+    basis: Basis, qubits: Iterable[int], pairs: Iterable[Pair], error: Callable[[Gate], float]
+) -> dict[Place, float]:
+    """The errors of a device that has the same gates on all these qubits, and on all these pairs."""
+    singles = sorted({*basis.pulse_names, *(basis.gates & {"rz", "x"}), "measure", "reset"})
+    places: list[Place] = [(name, (q,)) for q in qubits for name in singles]
+    places += [(name, pair) for pair in pairs for name in basis.cz_recipes]
+    return {place: error(Gate(*place)) for place in places}
 
 
-def _sites(target: Any, name: str) -> dict[tuple[int, ...], Any]:
-    """A simulator gives one entry, None, for a gate that works on any qubits."""
-    if None not in target[name]:
-        return dict(target[name])
-    return dict.fromkeys(permutations(range(target.num_qubits), target.operation_from_name(name).num_qubits))
+class Calibrated(Device):
+    """Any two of its qubits can meet, in the same gates. `Lattice` is for a device where that is not so."""
+
+    is_timed = True
+
+    def __init__(
+        self,
+        calibration: Calibration,
+        basis: Basis | None = None,
+        dialect: Dialect = STANDARD,
+        target: str = Device.target,
+    ) -> None:
+        name, operations, errors, self._durations, self.coherence = calibration
+        if "measure" not in operations:
+            raise UsageError(f"`{name}` cannot measure a qubit, so it gives no scores; choose another device")
+        self.basis = basis or Basis(operations - {"if_else"})
+        self.target, self._dialect = target, dialect
+        self.size = len(self.coherence)
+        """The number of its qubits, whether they work or not."""
+        super().__init__(name, self.size)
+        self._errors = errors | _reset_errors(errors)
+        self._anywhere = {gate: error for (gate, on), error in errors.items() if on == ANY_PAIR}
+        self.can_reset = "reset" in operations and self._can_reset_every_qubit()
+        self.can_feed_forward = "if_else" in operations
+
+    def _can_reset_every_qubit(self) -> bool:
+        return all(("reset", (q,)) in self._errors for q in range(self.size) if ("measure", (q,)) in self._errors)
+
+    @property
+    def dialect(self) -> Dialect:
+        return self._dialect
+
+    @property
+    def is_uniform(self) -> bool:
+        """Whether every gate that it would use works on every qubit or pair, so that nothing needs to be placed."""
+        singles = {*self.basis.pulse_names, *(self.basis.gates & {"x"}), "measure"}
+        if not all(self.works(name, (q,)) for name in singles for q in range(self.size)):
+            return False
+        joint = {self.cz_on((0, 1))[0], self.basis.rotation or self.cz_on((0, 1))[0]}
+        if any(error >= DEAD for (name, _), error in self._errors.items() if name in joint):
+            return False
+        listed_by_pair = joint - self._anywhere.keys()
+        return all(self.works(name, pair) for name in listed_by_pair for pair in permutations(range(self.size), 2))
+
+    def works(self, name: str, qubits: tuple[int, ...]) -> bool:
+        """Whether the device has this gate on these qubits, and it is not dead."""
+        return self._errors.get((name, qubits), self._anywhere.get(name, 1.0)) < DEAD
+
+    def error(self, gate: Gate) -> float:
+        return self._errors.get((gate.name, gate.qubits), self._anywhere.get(gate.name, 0.0))
+
+    def duration(self, gate: Gate) -> float:
+        return self._durations.get((gate.name, gate.qubits), 0.0)
+
+    def idle_error(self, qubit: int, time: float) -> float:
+        """The average infidelity of relaxation and dephasing."""
+        t1, t2 = (exp(-time / lifetime) if lifetime else 1.0 for lifetime in self.coherence[qubit])
+        return (3 - t1 - 2 * t2) / 6
+
+    def decay(self, qubit: int, time: float) -> Decay:
+        in_t1, in_t2 = (time / lifetime if lifetime else 0.0 for lifetime in self.coherence[qubit])
+        # Relaxation takes half its rate from the coherence. A calibration with T2 above 2 T1 is not physical.
+        return Decay(damping=1 - exp(-in_t1), dephasing=(1 - exp(min(0.0, in_t1 / 2 - in_t2))) / 2)
 
 
-def snapshots() -> dict[str, Path]:
-    """The folder of each snapshot, by its device's name."""
-    spec = find_spec("qiskit_ibm_runtime")
-    assert spec
-    assert spec.origin
-    files = Path(spec.origin).parent.glob("fake_provider/backends/*/props_*.json")
-    return {file.parent.name: file.parent for file in sorted(files)}
-
-
-def snapshot_name(name: str) -> str:
-    """`ibm_fez` and `fake_fez` both mean the snapshot `fez`."""
-    return name.lower().removeprefix("ibm_").removeprefix("fake_")
-
-
-def of_snapshot(folder: Path) -> Calibration:
-    configuration, properties = (read_json(next(folder.glob(f"{kind}_*.json"))) for kind in ("conf", "props"))
-    supported = {"measure", "reset", "if_else"}.intersection(
-        configuration.get("supported_instructions", ["measure", "reset"])
-    )
-    operations = _USED & {*configuration["basis_gates"], *supported}
-    qubits = [_values(parameters) for parameters in properties["qubits"]]
-
-    places: dict[Place, dict[str, float]] = {("reset", (q,)): {} for q in range(len(qubits))}
-    places |= {(gate["name"], tuple(on)): {} for gate in configuration["gates"] for on in gate.get("coupling_map", ())}
-    places |= {(gate["gate"], tuple(gate["qubits"])): _values(gate["parameters"]) for gate in properties["gates"]}
-    for q, own in enumerate(qubits):
-        places["measure", (q,)] = {
-            "gate_error": own.get("readout_error", 0),
-            "gate_length": own.get("readout_length", 0),
-        }
-    working = {
-        (name, on): own
-        for (name, on), own in places.items()
-        if name in operations & _CALIBRATED
-        and all(part.get("operational", 1) for part in (own, *(qubits[q] for q in on)))
+def _reset_errors(errors: dict[Place, float]) -> dict[Place, float]:
+    """A reset is a measurement and a conditional X, so one with no published error gets the errors of both."""
+    return {
+        (name, on): min(1.0, errors.get(("measure", on), 0.0) + errors.get(("x", on), 0.0))
+        for (name, on), error in errors.items()
+        if name == "reset" and not error
     }
-    return Calibration(
-        folder.name,
-        operations,
-        {place: own.get("gate_error", 0.0) for place, own in working.items()},
-        {place: own.get("gate_length", 0.0) for place, own in working.items()},
-        [(own.get("T1"), own.get("T2")) for own in qubits],
-    )
-
-
-def _values(parameters: list[dict[str, Any]]) -> dict[str, float]:
-    """With times in seconds."""
-    return {entry["name"]: entry["value"] / _PER_SECOND.get(entry["unit"], 1) for entry in parameters}
-
-
-def snapshot_backend(name: str) -> Any:
-    from qiskit_ibm_runtime import fake_provider
-
-    kinds = (kind for kind in vars(fake_provider).values() if getattr(kind, "dirname", None))
-    with warnings.catch_warnings(action="ignore"):
-        return next(kind for kind in kinds if Path(kind.dirname).name == name)()

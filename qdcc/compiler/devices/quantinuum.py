@@ -1,19 +1,20 @@
 """Quantinuum's trapped-ion devices: every pair of qubits interacts, by any angle, and reset is cheap."""
 
 from collections import Counter
-from dataclasses import dataclass
-from math import pi
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
 
-from qdcc.compiler.devices.calibration import snapshot_name, snapshots
-from qdcc.compiler.devices.device import Device
+from qdcc.compiler.devices.basis import phased_x_pulses
+from qdcc.compiler.devices.device import Device, Price
 from qdcc.compiler.formats.dialect import Dialect, Qasm2Library, QirRuntime
 from qdcc.compiler.options import Format
 from qdcc.compiler.passes.rebase import rebase
-from qdcc.compiler.synthesis.one_qubit import wrapped
 from qdcc.ir.circuit import Circuit
 from qdcc.ir.gates import Gate
 from qdcc.support.diagnostics import UsageError, listed
 
+UNIT = "HQC"
 HQC_PER_JOB = 5
 MOST_SHOTS = 10_000
 
@@ -36,6 +37,7 @@ class Quantinuum(Device):
     """Of one qubit, for each layer of two-qubit gates that it waits through."""
 
     target = "quantinuum"
+    gates = ("phased_x", "rz", "rzz")
     entangler = "rzz"
     can_reset = True
     can_feed_forward = True
@@ -50,12 +52,14 @@ class Quantinuum(Device):
         return "qir" if self.name.startswith("Helios") else "qasm"  # Helios takes no OpenQASM
 
     def native(self, circuit: Circuit) -> Circuit:
-        return rebase(circuit, _phased_x)
+        return rebase(circuit, partial(phased_x_pulses, "phased_x"))
 
     def error(self, gate: Gate) -> float:
         if len(gate.qubits) == 2:
             return self.two_qubit_error
-        return self.one_qubit_error if gate.name == "phased_x" else self.spam_error * (gate.name == "measure")
+        if gate.name == "phased_x":
+            return self.one_qubit_error
+        return self.spam_error if gate.name == "measure" else 0.0
 
     def duration(self, gate: Gate) -> float:
         return len(gate.qubits) - 1  # moving ions into pairs takes far longer than any gate
@@ -63,16 +67,11 @@ class Quantinuum(Device):
     def idle_error(self, qubit: int, time: float) -> float:
         return 1 - float((1 - self.memory_error) ** time)
 
-    def hqc_per_shot(self, circuit: Circuit) -> float:
+    def price(self, circuit: Circuit) -> Price:
         counts = Counter([gate.name for gate in circuit.gates])
         spam = circuit.qubits + counts["measure"] + counts["reset"]
-        return (counts["phased_x"] + 10 * counts["rzz"] + 5 * spam) / 5000
-
-
-def _phased_x(qubit: int, theta: float, lam: float | None) -> tuple[list[Gate], float]:
-    """PhasedX(θ, φ) is Rz(φ - π/2) Ry(θ) Rz(π/2 - φ)."""
-    lam = lam or 0.0
-    return [Gate("phased_x", (qubit,), (theta, wrapped(pi / 2 - lam)))], -lam
+        per_shot = (counts["phased_x"] + 10 * counts["rzz"] + 5 * spam) / 5000
+        return Price(UNIT, per_shot, HQC_PER_JOB, MOST_SHOTS)
 
 
 # H2: the noise specifications in pytket-quantinuum's offline API. Helios: arXiv:2511.05465, table II.
@@ -81,10 +80,11 @@ _DEVICES = (
     Quantinuum("H2-2", 56, 2.8e-5, 8.3e-4, 9.35e-4, 1.2e-4),
     Quantinuum("Helios-1", 98, 2.5e-5, 7.9e-4, 4.8e-4, 5e-4),
 )
+QUANTINUUM_NAMES = tuple(device.name for device in _DEVICES)
 
 
 def quantinuum_name(name: str) -> str:
-    """As Quantinuum spells it. A name that is not known here, such as an emulator's, is left alone."""
+    """The name as Quantinuum spells it. A name that is not known here, such as an emulator's, is left alone."""
     known = {"h2": "H2-2", "helios": "Helios-1"} | {device.name.lower(): device.name for device in _DEVICES}
     return known.get(name.lower(), name)
 
@@ -93,6 +93,16 @@ def quantinuum_device(name: str = "H2-2") -> Quantinuum:
     for device in _DEVICES:
         if device.name == quantinuum_name(name):
             return device
-    if snapshot_name(name) in snapshots():
-        raise UsageError(f"`{name}` is one of IBM's devices, so it needs `--target ibm`")
-    raise UsageError(f"Quantinuum has no device `{name}`; it has {listed(device.name for device in _DEVICES)}")
+    raise UsageError(f"Quantinuum has no device `{name}`; it has {listed(QUANTINUUM_NAMES)}")
+
+
+def quantinuum_device_of(backend: Any) -> Quantinuum | None:
+    """The machine that a backend of pytket-quantinuum stands for, if its errors and prices are known here."""
+    if not any(kind.__name__ == "QuantinuumBackend" for kind in type(backend).__mro__):
+        return None
+    info = backend.backend_info
+    if info is None or info.device_name not in QUANTINUUM_NAMES or backend.simulator_type == "stabilizer":
+        return None
+    if not {"PhasedX", "Rz", "ZZPhase"} <= {kind.name for kind in info.gate_set}:
+        return None
+    return replace(quantinuum_device(info.device_name), qubits=info.n_nodes)

@@ -10,9 +10,9 @@ from math import isclose, isfinite
 from pathlib import Path
 from typing import Any
 
-from qdcc.compiler.compiled import MANIFEST
 from qdcc.compiler.formats.from_qasm import from_qasm
 from qdcc.compiler.formats.from_qiskit import from_qiskit
+from qdcc.compiler.output_folder import MANIFEST
 from qdcc.experiments.statistics.estimates import Discourse
 from qdcc.experiments.statistics.intervals import Tally, tally
 from qdcc.ir.circuit import Circuit
@@ -35,7 +35,8 @@ WRONG_FORMAT = Message(
     help="compile the same program with `--emit qasm`, which gives the same circuits",
 )
 
-_REGISTER = re.compile(r"(?m)^(?:creg (?P<old>\w+)\[(\d+)\]|bit\[(\d+)\] (?P<new>\w+));")
+_REGISTER = re.compile(r"(?m)^(?:creg (?P<name2>\w+)\[(?P<size2>\d+)\]|bit\[(?P<size3>\d+)\] (?P<name3>\w+));")
+"""The declaration of a register in OpenQASM 2 or 3."""
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,8 @@ class Entry:
     readout: Readout
     registers: tuple[tuple[str, int], ...]
     """The name and size of those that hold the scored bits, in order."""
-    hqc_per_shot: float
+    price_per_shot: float
+    """In the unit of its device, or 0 if that has no price list."""
     outcomes: int
     """How many of a discourse's outcomes count."""
     pass_chance: float | None
@@ -63,7 +65,7 @@ class Entry:
 
     @property
     def key(self) -> str:
-        """Names this very circuit: compiling other weights into the folder gives another key."""
+        """The name of this very circuit. Compiling other weights into the folder gives another key."""
         return f"{self.file} {self.sha256}"
 
 
@@ -97,7 +99,8 @@ class Folder:
             raise CHANGED.error(path=path)
         return content
 
-    def ibm_circuit(self, entry: Entry) -> Circuit:
+    def routed_circuit(self, entry: Entry) -> Circuit:
+        """The circuit, if it is on the physical qubits of a lattice."""
         if self.format == "qpy":
             return from_qiskit(self._qpy_circuit(entry))
         self.require_format("qasm", "qasm3")
@@ -127,7 +130,8 @@ class Folder:
         if self.format == "qpy":
             return {register.name: register.size for register in self._qpy_circuit(entry).cregs}
         self.require_format("qasm", "qasm2", "qasm3")
-        return {m["old"] or m["new"]: int(m[2] or m[3]) for m in _REGISTER.finditer(self.content(entry).decode())}
+        declarations = _REGISTER.finditer(self.content(entry).decode())
+        return {found["name2"] or found["name3"]: int(found["size2"] or found["size3"]) for found in declarations}
 
     def require_format(self, *formats: str) -> None:
         if self.format not in formats:
@@ -167,11 +171,13 @@ def _entry(circuit: dict[str, Any], scorings: Mapping[str, Scoring]) -> Entry:
     task, label, file, digest = (str(circuit[name]) for name in ("task", "label", "file", "sha256"))
     if Path(file).name != file:  # a manifest must not point outside its folder
         raise ValueError
-    readout, price = Readout(circuit["readout"]["kind"]), float(circuit.get("hqc_per_shot", 0))
+    readout = Readout(circuit["readout"]["kind"])
+    price = next((float(value) for name, value in circuit.items() if name.endswith("_per_shot")), 0.0)
     # Tools that rewrite JSON may sort its keys, which would put `c10` before `c2`.
     sizes = sorted(circuit["readout"]["sizes"].items(), key=lambda pair: register_rank(pair[0]))
     registers = tuple((name, int(size)) for name, size in sizes)
-    outcomes, chance = scorings[task].outcomes if task in scorings else 1, float(circuit.get("pass_chance", 0))
+    outcomes = scorings[task].outcomes if task in scorings else 1
+    chance = float(circuit.get("pass_chance", 0))
     entry = Entry(task, label, file, digest, readout, registers, price, outcomes, chance if chance > 0 else None)
     if not (isfinite(price) and price >= 0):
         raise ValueError

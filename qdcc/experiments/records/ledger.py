@@ -48,9 +48,9 @@ class DeviceJob:
     unit: str | None = None
     """Of the estimate, the cap and the bill."""
     payer: str | None = None
-    """The IBM instance or the Nexus group, as the quote named it."""
+    """The account that is billed, as the quote named it."""
     instance: str | None = None
-    """The IBM instance's CRN, under which the service files the job."""
+    """The vendor's own name for the payer, if its service files the job under that."""
 
     @property
     def is_pending(self) -> bool:

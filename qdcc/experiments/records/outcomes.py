@@ -69,7 +69,7 @@ class Notation:
                 raise self._unnamed(key, where)
             return self._from_number(int(text, 0), key, where)
         if self.width is None and _DECIMAL.fullmatch(text):
-            # Helios gives an integer for each register, and Qiskit one for them all.
+            # A QIR runtime gives an integer for each register, and Qiskit one for them all.
             if len(self.scored) > 1:
                 raise self._unnamed(key, where)
             return self._from_number(int(text), key, where)

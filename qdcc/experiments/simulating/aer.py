@@ -8,16 +8,17 @@ import numpy as np
 
 from qdcc.compiler.passes.allocate import allocate
 from qdcc.compiler.passes.narrow import narrow
-from qdcc.experiments.simulating.deferred import block_superoperator, block_unitary, is_noisy
+from qdcc.exact.channels import block_superoperator, block_unitary, is_noisy
 from qdcc.experiments.statistics.intervals import Tally, tally
 from qdcc.ir.circuit import Circuit
 from qdcc.ir.gates import Body
 
 MOST_AMPLITUDES = 2**27
-"""2 GB."""
+"""So many fill 2 GB."""
 
 # Rough seconds on one core. They only rank the methods and spot a hopeless circuit.
 _PER_AMPLITUDE, _PER_GATE, _PER_SAMPLE = 4e-9, 3e-6, 2e-6
+_PER_DENSE_AMPLITUDE = 3 * _PER_AMPLITUDE
 
 
 @dataclass(frozen=True)
@@ -32,24 +33,22 @@ class AerRun:
         amplitudes = (4 if is_dense else 2) ** self.circuit.qubits
         if amplitudes > MOST_AMPLITUDES:
             return float("inf")
-        one_pass = len(self.circuit.gates) * (_PER_GATE + _PER_AMPLITUDE * (3 if is_dense else 1) * amplitudes)
-        return float(one_pass * (self.shots if self.method == "trajectories" else 1) + _PER_SAMPLE * self.shots)
+        per_amplitude = _PER_DENSE_AMPLITUDE if is_dense else _PER_AMPLITUDE
+        one_pass = len(self.circuit.gates) * (_PER_GATE + per_amplitude * amplitudes)
+        passes = self.shots if self.method == "trajectories" else 1
+        return float(passes * one_pass + _PER_SAMPLE * self.shots)
 
     def sample(self, seed: int, outcomes: int = 1) -> Tally:
-        from qiskit import QuantumCircuit
         from qiskit_aer import AerSimulator
 
-        built = QuantumCircuit(self.circuit.qubits, self.circuit.scored)
-        for gate in self.circuit.gates:
-            if gate.body:
-                built.append(self._instruction(gate.body), gate.qubits[::-1])  # Qiskit is little-endian
-            else:
-                getattr(built, gate.name)(*gate.qubits, *[gate.bit] * (gate.name == "measure"))
+        from qdcc.compiler.formats.qpy import to_qiskit
+
+        built = to_qiskit(self.circuit, block=self._instruction)
         simulator = AerSimulator(method="statevector" if self.method == "trajectories" else self.method)
         counts = simulator.run(built, shots=self.shots, seed_simulator=seed, fusion_enable=False).result().get_counts()
-        return tally(
-            ((bits[::-1], n) for bits, n in counts.items()), self.circuit.readout, self.circuit.outcome, outcomes
-        )
+        # Qiskit puts bit 0 last, and a space between registers.
+        shots = ((bits.replace(" ", "")[::-1], count) for bits, count in counts.items())
+        return tally(shots, self.circuit.readout, self.circuit.outcome, outcomes)
 
     def _instruction(self, body: Body) -> Any:
         from qiskit.circuit import Instruction

@@ -6,14 +6,14 @@ from functools import cached_property
 from typing import Any
 
 from qdcc.compiler.cost import estimate
-from qdcc.compiler.devices.lattice import Lattice
+from qdcc.compiler.devices.ibm import IbmDevice
+from qdcc.compiler.formats.qasm import is_conditional
 from qdcc.experiments.records.folder import Entry, Folder
 from qdcc.experiments.records.ledger import DeviceJob
 from qdcc.experiments.vendors.ibm_instances import backend_in, instance_of
 from qdcc.experiments.vendors.orders import Load, Terms
 from qdcc.experiments.vendors.vendor import Vendor
 from qdcc.ir.circuit import Circuit
-from qdcc.ir.gates import Gate
 from qdcc.support.diagnostics import Message
 
 _REPETITION_DELAY = 250e-6  # between shots, for a backend that does not give its own
@@ -66,7 +66,7 @@ class IbmRuntime(Vendor):
         return QiskitRuntimeService() if self._given is None else self._given.service
 
     def prepare(self, entries: Sequence[Entry]) -> dict[Entry, Load]:
-        self._circuits = {entry: self._folder.ibm_circuit(entry) for entry in entries}
+        self._circuits = {entry: self._folder.routed_circuit(entry) for entry in entries}
         backend = self._given
         if backend is None:  # the service hides `rzz` unless it is asked for
             fractional = any(gate.name == "rzz" for circuit in self._circuits.values() for gate in circuit.gates)
@@ -75,7 +75,7 @@ class IbmRuntime(Vendor):
             instance = instance_of(backend, self._service)
             self.payer = f"the IBM instance `{instance['name']}` ({instance['plan']} plan)"
             self.instance = instance["crn"]
-        self._lattice = Lattice.of(backend)
+        self._lattice = IbmDevice.of(backend)
         for entry, circuit in self._circuits.items():
             if cause := _misfit(circuit, self._lattice):
                 raise STALE.error(file=entry.file, device=self.device, cause=cause)
@@ -147,18 +147,14 @@ class IbmRuntime(Vendor):
         self._remote(job).cancel()
 
 
-def _is_conditional(gate: Gate) -> bool:
-    return gate.bit is not None and gate.name != "measure"
-
-
-def _load(circuit: Circuit, lattice: Lattice, delay: float) -> Load:
+def _load(circuit: Circuit, lattice: IbmDevice, delay: float) -> Load:
     """Each conditional gate counts as a broadcast, which is the most that IBM can make of it."""
-    broadcasts = sum(map(_is_conditional, circuit.gates))
+    broadcasts = sum(map(is_conditional, circuit.gates))
     _, duration = estimate(circuit, lattice)
     return Load(delay + duration + broadcasts * _BROADCAST_DELAY, broadcasts, len(circuit.gates))
 
 
-def _misfit(circuit: Circuit, lattice: Lattice) -> str | None:
+def _misfit(circuit: Circuit, lattice: IbmDevice) -> str | None:
     """Qubits and couplers die and recover between calibrations, and a snapshot is months old."""
     target = lattice.backend.target
     working = {q for pair in lattice.couplers for q in pair}
@@ -168,6 +164,6 @@ def _misfit(circuit: Circuit, lattice: Lattice) -> str | None:
             return f"it has no `{name}` {where}"
         if not working.issuperset(qubits) or (len(qubits) == 2 and not lattice.works(name, qubits)):
             return f"its calibration shows that `{name}` {where} is out of order"
-    if "if_else" not in target.operation_names and any(map(_is_conditional, circuit.gates)):
+    if "if_else" not in target.operation_names and any(map(is_conditional, circuit.gates)):
         return "it has no conditional gates"
     return None

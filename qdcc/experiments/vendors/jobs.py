@@ -1,14 +1,16 @@
 """Sending jobs, fetching their counts and bills, and cancelling them. Each step goes on record as it happens."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from uuid import uuid4
 
-from qdcc.experiments.records.folder import Entry
-from qdcc.experiments.records.ledger import DeviceJob, Ledger
+from qdcc.experiments.records.folder import Entry, Folder, folder_at, read_folder
+from qdcc.experiments.records.ledger import DeviceJob, Ledger, open_ledger
 from qdcc.experiments.vendors.quotes import Quote
 from qdcc.experiments.vendors.vendor import Vendor
-from qdcc.support.diagnostics import Diagnostic, Message, counted
+from qdcc.support.diagnostics import Diagnostic, Message, QdccError, counted, listed
+from qdcc.support.files import StrPath
 
 FAILED = Message(
     "the job `{id}` failed: {cause}", help="`qdcc submit --retry` orders what it lacks again", severity="warning"
@@ -16,6 +18,10 @@ FAILED = Message(
 UNFETCHED = Message("the job `{id}` could not be fetched: {cause}", help="{advice}", severity="warning")
 UNBILLED = Message("the cost of the job `{id}` could not be fetched: {cause}", help="{advice}", severity="warning")
 UNCANCELLED = Message("the job `{id}` could not be cancelled, and may still be billed: {cause}", help="{advice}")
+NO_JOBS = Message(
+    "no job is on record for the circuits in `{path}`{on}",
+    help="send them with `qdcc submit`, or bring counts of your own with `--counts FILE`",
+)
 
 _MOST_UNFETCHED = 10  # in a row, after which the fault is hardly the jobs' own
 
@@ -61,6 +67,22 @@ class Cancellation:
             "stopping": [job.id for job in self.cancelled if job.is_pending],
             "spent": spending(self.cancelled),
         }
+
+
+@contextmanager
+def opened(folder: StrPath) -> Iterator[tuple[Folder, Ledger]]:
+    """Read a folder under its ledger's lock. A compile takes the same lock, so it cannot replace what was read."""
+    path = folder_at(folder)
+    with open_ledger(path) as ledger:
+        compiled = read_folder(path)
+        close_local(ledger)
+        yield compiled, ledger
+
+
+def no_jobs(folder: Folder, device: str | None, elsewhere: Sequence[DeviceJob]) -> QdccError:
+    others = listed(dict.fromkeys(job.device for job in elsewhere))
+    hint = others and f"there are jobs on {others}"
+    return NO_JOBS.error(path=folder.path, on=f" on `{device}`" if device else "", hint=hint)
 
 
 def spending(jobs: Sequence[DeviceJob]) -> dict[str, float]:

@@ -6,7 +6,7 @@ from functools import cached_property
 from http import HTTPStatus
 from typing import Any
 
-from qdcc.compiler.devices.quantinuum import HQC_PER_JOB, MOST_SHOTS
+from qdcc.compiler.devices.quantinuum import HQC_PER_JOB, MOST_SHOTS, UNIT
 from qdcc.experiments.records.folder import Entry, Folder, register_rank
 from qdcc.experiments.records.ledger import DeviceJob
 from qdcc.experiments.vendors.orders import Load, Terms
@@ -28,7 +28,7 @@ class Nexus(Vendor):
     library = "qnexus"
     login = "run `qnx login`"
     terms = Terms(
-        unit="HQC",
+        unit=UNIT,
         per_job=HQC_PER_JOB,
         margin=0.1,  # the estimate is Quantinuum's own formula
         most_shots=MOST_SHOTS,
@@ -56,7 +56,7 @@ class Nexus(Vendor):
 
     def prepare(self, entries: Sequence[Entry]) -> dict[Entry, Load]:
         self._folder.require_format("qasm", "qasm2", "pytket")
-        return {entry: Load(entry.hqc_per_shot) for entry in entries}
+        return {entry: Load(entry.price_per_shot) for entry in entries}
 
     def build(self, entries: Sequence[Entry]) -> None:
         self._circuits = {entry: self._folder.pytket_circuit(entry) for entry in entries}

@@ -73,8 +73,8 @@ class Terms:
         """The most shots with which a job's estimate, and the margin on top, stay within the highest cap."""
         if not load.per_shot:
             return self.most_shots
-        room = self.rounded_down(self.highest_cap / (1 + self.margin)) - self.per_job
-        return max(0, floor(min(self.most_shots, room / load.per_shot)))
+        for_shots = self.rounded_down(self.highest_cap / (1 + self.margin)) - self.per_job
+        return max(0, floor(min(self.most_shots, for_shots / load.per_shot)))
 
     def holds(self, load: Load, shots: int) -> bool:
         return (

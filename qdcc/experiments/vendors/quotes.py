@@ -37,7 +37,7 @@ class Quote:
     """For each circuit, if a discourse is likely to have too few accepted shots with those asked for."""
     is_local: bool = False
     payer: str | None = None
-    """The IBM instance or the Nexus group that is billed."""
+    """The account that is billed, in words."""
     committed: float = 0
     """What the earlier jobs towards the same shots were billed or, until they are, the sum of their caps."""
     superseded: int = 0
@@ -136,8 +136,8 @@ def _after_overruns(terms: Terms, owed: Mapping[Entry, int], earlier: Sequence[D
 
 def _sharing(quote: Quote, max_cost: float, terms: Terms) -> Quote:
     """Share what is left of `max_cost` among the jobs, in proportion to the least cap that each can be sent with."""
-    leasts = [order.cap if terms.loses_capped_jobs else order.cost for order in quote.orders]
-    if (least := quote.committed + sum(leasts)) > max_cost * (1 + _ROUNDING):
+    least_caps = [order.cap if terms.loses_capped_jobs else order.cost for order in quote.orders]
+    if (least := quote.committed + sum(least_caps)) > max_cost * (1 + _ROUNDING):
         needed = "the estimate with its margin" if terms.loses_capped_jobs else "the estimate"
         advice = ""
         if quote.committed:
@@ -145,6 +145,6 @@ def _sharing(quote: Quote, max_cost: float, terms: Terms) -> Quote:
             advice = "; an earlier job counts at its cap until `qdcc collect` has fetched its bill"
         enough = f"{ceil(100 * least) / 100:.2f}".removesuffix(".00")
         raise OVER_CAP.error(needed=needed, cap=max_cost, unit=quote.unit, quote=quote, least=enough, advice=advice)
-    slack = max(1.0, (max_cost - quote.committed) / sum(leasts))
-    caps = (terms.rounded_down(min(least * slack, terms.highest_cap)) for least in leasts)
+    slack = max(1.0, (max_cost - quote.committed) / sum(least_caps))
+    caps = (terms.rounded_down(min(least * slack, terms.highest_cap)) for least in least_caps)
     return replace(quote, orders=tuple(order._replace(cap=cap) for order, cap in zip(quote.orders, caps, strict=True)))

@@ -10,8 +10,9 @@ from qiskit_aer import AerSimulator
 from qiskit_ibm_runtime.utils.validations import validate_isa_circuits
 
 import qdcc
-from qdcc.compiler.devices.calibration import of_backend, of_snapshot, snapshot_backend, snapshots
 from qdcc.compiler.devices.ibm import ibm_device
+from qdcc.compiler.devices.ibm_snapshots import of_snapshot, snapshot_backend, snapshots
+from qdcc.compiler.devices.qiskit_backends import read_backend
 from qdcc.compiler.devices.quantinuum import quantinuum_device
 from tests.helpers import THOROUGH, close, score_of
 from tests.read_back import score
@@ -58,7 +59,7 @@ def test_quantinuum_figures_are_the_vendors():
 
 
 @pytest.mark.parametrize("level", range(3))
-@pytest.mark.parametrize("device", ["fez", "miami", "sherbrooke", "guadalupe", "cairo"])
+@pytest.mark.parametrize("device", ["fez", "miami", "sherbrooke", "guadalupe", "cairo", "almaden"])
 def test_ibm_accepts(device, level):
     result = compiled(target="ibm", device=device, level=level)
     validate_isa_circuits([qasm3.loads(result.qasm()), result.to_qiskit()], result.device.backend.target)
@@ -119,12 +120,7 @@ def test_a_lattice_with_two_kinds_of_coupler_is_used_whole():
     assert device.qubits > 20
 
 
-OLD = "almaden boeblingen burlington cambridge essex johannesburg london poughkeepsie rochester singapore"
-REFUSED = {
-    "kyoto": "no coupler that works",
-    "armonk": "no two-qubit gate",
-    **dict.fromkeys(OLD.split(), "retired gates u1, u2 and u3"),
-}
+REFUSED = {"kyoto": "no coupler that works", "armonk": "no two-qubit gate"}
 
 
 @pytest.mark.parametrize(("name", "cause"), REFUSED.items())
@@ -146,23 +142,25 @@ def test_dead_qubits_are_named_as_the_cause_of_a_small_device():
         compiled(target="ibm", device="lagos", reuse="off")
 
 
-def test_an_ibm_device_without_its_target():
+def test_a_name_tells_its_target_and_must_agree_with_one_that_is_given():
+    assert compiled(device="ibm_fez").device.target == "ibm"
     with pytest.raises(qdcc.UsageError, match="needs `--target ibm`"):
-        compiled(device="ibm_fez")
-
-
-def test_a_backend_with_other_gates_is_refused():
-    with pytest.raises(qdcc.UsageError, match="needs rz, sx"):
-        compiled(target="ibm", device=GenericBackendV2(8, ["u", "cx"], seed=1))
+        compiled(target="quantinuum", device="ibm_fez")
+    with pytest.raises(qdcc.UsageError, match="needs `--target quantinuum`"):
+        compiled(target="ibm", device="H2-1")
 
 
 @pytest.mark.parametrize(
     "name", snapshots() if THOROUGH else ["fez", "kingston", "miami", "sherbrooke", "melbourne", "essex"]
 )
 def test_a_snapshot_reads_as_its_backend_does(name):
-    ours, theirs = of_snapshot(snapshots()[name]), of_backend(snapshot_backend(name))
-    assert ours.operations == theirs.operations
-    assert ours.errors == pytest.approx(theirs.errors, rel=1e-12, abs=0)
-    assert ours.durations == pytest.approx(theirs.durations, rel=1e-12, abs=0)
+    ours, theirs = of_snapshot(snapshots()[name]), read_backend(snapshot_backend(name)).calibration
+
+    def used(figures):
+        return {place: figure for place, figure in figures.items() if place[0] in ours.operations - {"rz"}}
+
+    assert ours.operations == theirs.operations - {"id", "rx", "u1", "u2"}
+    assert ours.errors == pytest.approx(used(theirs.errors), rel=1e-12, abs=0)
+    assert ours.durations == pytest.approx(used(theirs.durations), rel=1e-12, abs=0)
     times = [[time or 0 for pair in calibration.coherence for time in pair] for calibration in (ours, theirs)]
     assert times[0] == pytest.approx(times[1], rel=1e-12, abs=0)

@@ -237,7 +237,7 @@ def test_a_compile_just_before_the_lock_is_taken_is_seen(nexus, tmp_path, monkey
         return open_ledger(folder)
 
     compiled(tmp_path)
-    monkeypatch.setattr("qdcc.api.devices.open_ledger", after_a_compile)
+    monkeypatch.setattr("qdcc.experiments.vendors.jobs.open_ledger", after_a_compile)
     assert len(qdcc.submit(tmp_path, shots=100, max_cost=99).sent) == 2
     with pytest.raises(qdcc.QdccError, match="no job is on record"):
         qdcc.collect(tmp_path)
