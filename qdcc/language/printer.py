@@ -105,8 +105,13 @@ def identifier(name: str) -> str:
 
 def comment(*texts: str) -> str:
     """Any texts as comment lines. Whatever might end a comment starts a new one."""
-    lines = (re.sub(r"\s", " ", line).strip() for text in texts for line in text.splitlines())
-    return "".join(f"# {printable(line)}\n" for line in lines if line)
+    return "".join([line + "\n" for text in texts for line in _comment_lines(text)])
+
+
+@lru_cache(_CACHED)
+def _comment_lines(text: str) -> tuple[str, ...]:
+    lines = (re.sub(r"\s", " ", line).strip() for line in text.splitlines())
+    return tuple(f"# {printable(line)}" for line in lines if line)
 
 
 def paragraphs(parts: Iterable[str]) -> str:
@@ -238,13 +243,13 @@ def gate(name: str, qubits: Iterable[int], angles: Iterable[float] = ()) -> str:
 
 def text(name: str, body: Iterable[Line], parameters: Sequence[str] = ()) -> str:
     """A text with parameters defines a word, so like other words it may stand on one line."""
-    heading = f"text {_call_heading(Call(name, tuple(parameters)))}"
+    heading = f"text {identifier(name)}({_names(parameters)})" if parameters else f"text {identifier(name)}"
     return braced(heading, _lines(body), may_be_flat=bool(parameters))
 
 
 def question(name: str, about: str, answers: Mapping[str, Block], expects: str | None = None) -> str:
     heading = f"question {identifier(name)} about {identifier(about)}{_expects(expects)}"
-    lines = [line for label, block in answers.items() for line in _with_blocks(identifier(label), (block,), 1)]
+    lines = [line for label, block in answers.items() for line in _answer_lines(label, block)]
     return braced(heading, lines)
 
 
@@ -268,9 +273,9 @@ def _lines(body: Iterable[Line]) -> list[str]:
     lines: list[str] = []
     for line in body:
         if isinstance(line, Call):
-            lines += _call_lines(line, 1)
+            lines += _call_lines(line)
         elif isinstance(line, Comment):
-            lines += comment(line.text).splitlines()
+            lines += _comment_lines(line.text)
         elif line:
             lines.append(_flat(line))
     return lines
@@ -291,11 +296,15 @@ def _flat_holes(holes: tuple[Block, ...]) -> str:
 
 
 @lru_cache(_CACHED)
-def _call_lines(call: Call, depth: int) -> tuple[str, ...]:
+def _call_lines(call: Call, depth: int = 1) -> tuple[str, ...]:
     return _with_blocks(_call_heading(call), call.holes, depth)
 
 
 @lru_cache(_CACHED)
+def _answer_lines(label: str, block: Block) -> tuple[str, ...]:
+    return _with_blocks(identifier(label), (block,), 1)
+
+
 def _with_blocks(heading: str, blocks: tuple[Block, ...], depth: int) -> tuple[str, ...]:
     """A heading and its blocks, on one line if that fits inside `depth` pairs of braces."""
     width = WIDTH - len(INDENT) * depth

@@ -10,11 +10,12 @@ from pathlib import Path
 from typing import NamedTuple, TextIO
 
 from qdcc.language import printer
+from qdcc.language.syntax.parser import parse_type
 from qdcc.readers.english.lexicon import WordLists, standard_lexicon
 from qdcc.readers.english.parser import Parser
 from qdcc.readers.memory import Rows, in_memory
 from qdcc.readers.options import Columns, Compose, Format, Join, Kind, ParserName, Quoting, ReadOptions
-from qdcc.readers.settings import columns_of, given_topics, goal_of, model_of, use_of
+from qdcc.readers.settings import columns_of, given_topics, model_of, use_of
 from qdcc.readers.stories.folders import files_in
 from qdcc.readers.stories.program import StoryFile, StoryProgram, StoryRequest, story_program
 from qdcc.readers.stories.vocabulary import declared, extended
@@ -150,7 +151,7 @@ def _read_rows(given: Input, options: ReadOptions) -> ReadProgram:
         compose=compose,
         kind=options.get("kind"),
         fix_referent=options.get("fix_referent", False),
-        goal=goal_of(options),
+        goal=parse_type(options.get("type", "s"), "--type"),
         topics=given_topics(options),
         model=model,
         skips_unread=options.get("skip_unread", False),

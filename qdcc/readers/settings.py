@@ -6,12 +6,10 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from qdcc.language import printer
-from qdcc.language.sllm.formulas import Formula
-from qdcc.language.syntax.parser import parse_sequent
 from qdcc.readers.options import Columns, ModelOptions, OutputOptions, ReadOptions, TaskOptions
 from qdcc.readers.tables.rows import topic_key
 from qdcc.readers.tables.words import plain
-from qdcc.support.diagnostics import QdccError, UsageError
+from qdcc.support.diagnostics import UsageError
 from qdcc.support.files import StrPath
 
 
@@ -27,15 +25,6 @@ def columns_of(options: ReadOptions, *, is_story: bool) -> Columns:
         is_story=is_story,
         quoting=options.get("quoting"),
     )
-
-
-def goal_of(options: ReadOptions) -> Formula:
-    """The type that each sentence proves."""
-    type = options.get("type", "s")
-    try:
-        return parse_sequent(f"-> {type}").succedent
-    except QdccError:
-        raise UsageError(f"`--type` takes a type such as `n` or `n\\s`, not `{type}`") from None
 
 
 def given_topics(options: TaskOptions) -> list[str]:

@@ -57,7 +57,10 @@ def declaration_starts(source: Source) -> Iterator[int]:
     places = [source.position(lexeme.start) for lexeme in lexemes]
     depth, indent = 0, places[0][1] if places else 1
     for index, lexeme in enumerate(lexemes[:-1]):
-        depth = max(0, depth + (lexeme.text in ("(", "[", "{")) - (lexeme.text in _OPENER))
+        if lexeme.text in ("(", "[", "{"):
+            depth += 1
+        elif lexeme.text in _OPENER and depth:
+            depth -= 1
         (line, column), following = places[index], lexemes[index + 1]
         if not index or not lexeme.is_name or places[index + 1][0] != line:
             continue

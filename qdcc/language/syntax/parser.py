@@ -9,15 +9,15 @@ from typing import Any, NamedTuple
 
 from lark import Lark, UnexpectedCharacters, UnexpectedToken
 
-from qdcc.language.sllm.formulas import Sequent
+from qdcc.language.sllm.formulas import Formula, Sequent
 from qdcc.language.syntax import messages, mistakes, tree
-from qdcc.language.syntax.builder import BadName, Builder, LongType
+from qdcc.language.syntax.callbacks import BadName, Callbacks, LongType
 from qdcc.language.syntax.lexemes import declaration_starts, left_open, possible_names, scan
 from qdcc.support import limits
-from qdcc.support.diagnostics import Diagnostic, QdccError, Report, Source, Span
+from qdcc.support.diagnostics import Diagnostic, QdccError, Report, Source, Span, UsageError
 
-_BUILDER = Builder()
-_LOCK = threading.Lock()  # the parser is built once, around one builder
+_CALLBACKS = Callbacks()
+_LOCK = threading.Lock()  # the parser is built once, around one set of callbacks
 
 
 class _Failure(NamedTuple):
@@ -33,7 +33,7 @@ def grammar() -> str:
 
 @cache
 def _parser() -> Lark:
-    return Lark(grammar(), parser="lalr", start=["start", "sequent"], transformer=_BUILDER)
+    return Lark(grammar(), parser="lalr", start=["start", "sequent"], transformer=_CALLBACKS)
 
 
 def parse_sequent(text: str) -> Sequent:
@@ -46,6 +46,24 @@ def parse_sequent(text: str) -> Sequent:
         raise QdccError([found.diagnostic])
     assert isinstance(found, Sequent)
     return found
+
+
+def parse_type(text: str, option: str = "type") -> Formula:
+    """A type that is given as an option. Raises `UsageError` if it is none."""
+    try:
+        return parse_sequent(f"-> {text}").succedent
+    except QdccError:
+        raise UsageError(f"`{option}` takes a type such as `n` or `n\\s`, not `{text}`") from None
+
+
+def is_one_expression(text: str) -> bool:
+    """Whether text can be the value of a setting, and leaves whatever follows it as it is."""
+    if any(mark in text for mark in "{}#") or text.rstrip().endswith(","):
+        return False
+    match parse_if_sound(Source("<setting>", f"model {{ setting = {text} }}")):
+        case [tree.ModelDeclaration(settings)]:
+            return len(settings.entries) == 1
+    return False
 
 
 def parse_if_sound(source: Source) -> list[tree.Declaration] | None:
@@ -83,7 +101,7 @@ def _attempt(source: Source, offset: int, text: str, rule: str = "start") -> Any
     declarations: list[tree.Declaration] = []
     accepted: set[str] = set()
     with _LOCK:
-        _BUILDER.source, _BUILDER.offset, _BUILDER.declarations = source, offset, declarations
+        _CALLBACKS.source, _CALLBACKS.offset, _CALLBACKS.declarations = source, offset, declarations
         try:
             built = _parser().parse(text, rule)
             return declarations if rule == "start" else built

@@ -22,7 +22,7 @@ class Number(NamedTuple):
 
 
 class Trainable(NamedTuple):
-    """`?`"""
+    """A `?`, which makes a new trainable angle."""
 
     span: Span
 

@@ -34,7 +34,7 @@ class _Type(NamedTuple):
     span: Span
 
 
-class Builder:
+class Callbacks:
     source: Source
     declarations: list[tree.Declaration]
     offset: int
