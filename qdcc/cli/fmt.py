@@ -58,5 +58,6 @@ def _patch(source: Source, formatted: str) -> str:
     lines = []
     for line in unified_diff(before, after, source.name, source.name):
         lines.append("\t".join(map(printable, line.rstrip("\r\n").split("\t"))))
-        lines += [] if line.endswith("\n") else ["\\ No newline at end of file"]
+        if not line.endswith("\n"):
+            lines.append("\\ No newline at end of file")
     return "\n".join(lines)

@@ -14,8 +14,12 @@ class Builtin(NamedTuple):
 
 
 def _gate(name: str, angles: int, qubits: int) -> Builtin:
-    arguments = ["angle"] * angles + [f"q[{index}]" for index in range(qubits)]
-    notes = ["A gate.", *["The angle is in radians."] * angles, *["Controls come first."] * name.startswith("c")]
+    arguments, notes = [f"q[{index}]" for index in range(qubits)], ["A gate."]
+    if angles:
+        arguments.insert(0, "angle")
+        notes.append("The angle is in radians.")
+    if name.startswith("c"):
+        notes.append("Controls come first.")
     return Builtin(f"{name}({', '.join(arguments)})", " ".join(notes))
 
 

@@ -20,7 +20,7 @@ _CHOICES = {"join": ("spider", "box"), "sentence_weights": ("given", "learnt")}
 class Suggestion(NamedTuple):
     text: str
     kind: Kind | Family | None = None
-    """None for a keyword."""
+    """A keyword has no kind."""
     detail: str = ""
 
 
@@ -48,7 +48,10 @@ def complete(symbols: Symbols, offset: int) -> tuple[int, int, list[Suggestion]]
     else:
         is_fresh = not lexemes or lexemes[-1].end <= line_start or words[-1] in ("}", ";")
         found = _in_heading(symbols, words, is_fresh, start)
-    return start, end, list({suggestion[:2]: suggestion for suggestion in reversed(found)}.values())[::-1]
+    distinct: dict[tuple[str, object], Suggestion] = {}
+    for suggestion in found:
+        distinct.setdefault((suggestion.text, suggestion.kind), suggestion)
+    return start, end, list(distinct.values())
 
 
 def _in_heading(symbols: Symbols, words: Sequence[str], is_fresh: bool, offset: int) -> list[Suggestion]:
@@ -68,20 +71,25 @@ def _in_heading(symbols: Symbols, words: Sequence[str], is_fresh: bool, offset: 
     if is_fresh and last != ",":
         return _keywords(KEYWORDS)
     may_expect = keyword in ("question", "closest", *_DISCOURSES) and len(words) > 1 and "expects" not in words
-    return _keywords(["expects"] * may_expect)
+    return _keywords(["expects"]) if may_expect else []
 
 
 def _labels(symbols: Symbols, words: Sequence[str], offset: int) -> list[Suggestion]:
     if words[0] == "closest":
-        return [Suggestion(word, "text") for word in words[5:-1:2]]
+        candidates = words[len(("closest", "NAME", "to", "TEXT", "among")) : -1]
+        return [Suggestion(word, "text") for word in candidates if word != ","]
     if words[0] != "question":
         return _declared(symbols, "word" if words[0] == "resolve" else "topic")
     labels, depth = [], 0
     for before, lexeme in pairwise(["", *(lexeme.text for lexeme in scan(symbols.source.text[offset:]))]):
-        labels += [Suggestion(before, "label")] if (depth, lexeme) == (1, "{") else []
-        depth += (lexeme == "{") - (lexeme == "}")
-        if depth <= 0 and lexeme == "}":
-            break
+        if lexeme == "{":
+            if depth == 1:
+                labels.append(Suggestion(before, "label"))
+            depth += 1
+        elif lexeme == "}":
+            depth -= 1
+            if depth <= 0:
+                break
     return labels
 
 
@@ -96,7 +104,7 @@ def _in_brackets(symbols: Symbols, words: Sequence[str], opened: Sequence[str]) 
     if keyword == "circuit":
         own += [word for before, word in pairwise(words) if before in ("let", "for")]
         if words[-2:-1] == ["for"] or words[-1] in ("let", "for"):
-            return _keywords(["in"] * (words[-2] == "for"))
+            return _keywords(["in"]) if words[-2] == "for" else []
         variables = [Suggestion(name, "variable") for name in (*own, "pi")]
         functions = [gate for gate in _builtin("gate") if gate.text in ("len", "wire")]
         if opened[-1] != "{":

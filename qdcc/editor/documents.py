@@ -60,13 +60,14 @@ class Document:
 
     def completions(self, position: types.Position) -> list[types.CompletionItem]:
         start, end, suggestions = complete(self._symbols, self._positions.offset(position))
-        replaced, is_quoted = self._positions.range(start, end), self._source.text.startswith('"', start, end)
+        replaced = self._positions.range(start, end)
+        opening = '"' if self._source.text.startswith('"', start, end) else ""
         return [
             types.CompletionItem(
                 text,
                 kind=_ITEM_KINDS.get(kind, _Item.Function),
                 detail=detail or None,
-                filter_text='"' * is_quoted + text.strip('"'),
+                filter_text=opening + text.strip('"'),
                 text_edit=types.TextEdit(replaced, text),
             )
             for text, kind, detail in suggestions

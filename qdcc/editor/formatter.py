@@ -8,14 +8,11 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from qdcc.language.printer import CONTINUATION, INDENT, WIDTH
 from qdcc.language.syntax.concrete import Piece, pieces_of
 from qdcc.support import limits
 from qdcc.support.diagnostics import Source
 from qdcc.support.keywords import checks_keywords
-
-WIDTH = 120
-_INDENT = "  "
-_CONTINUATION = "    "
 
 _LINE_END = re.compile("\r\n|[\n\r\x85\u2028\u2029]")
 _CALLS = ("parameters", "wires", "invoke", "circuit")
@@ -52,7 +49,8 @@ def _units(pieces: Sequence[Piece]) -> Iterator[_Unit]:
         if piece.text == ";" and pieces[index + 1].text != "else":
             separator = ";"
         elif piece.text != "," or pieces[index + 1].text not in (")", "}"):
-            glue = f"{separator} " if piece.starts_item else " " * _is_spaced(before, piece)
+            space = " " if piece.starts_item or _is_spaced(before, piece) else ""
+            glue = separator + space if piece.starts_item else space
             lines = [line.partition("#") for line in _LINE_END.split(gap)]
             comments = [(mark + comment).rstrip() for _, mark, comment in lines]
             is_word = piece.rule in ("token", "phrase") and before.rule in ("token", "phrase")
@@ -92,7 +90,10 @@ class _Layout:
                 self._blocks.append(self._blocks[-1] and not self._stays_flat(index))
             elif unit.text == "}":
                 self._blocks.pop()
-            self._brackets += (unit.text in ("(", "[")) - (unit.text in (")", "]"))
+            elif unit.text in ("(", "["):
+                self._brackets += 1
+            elif unit.text in (")", "]"):
+                self._brackets -= 1
             self._line += unit.text
         return self._done
 
@@ -109,7 +110,7 @@ class _Layout:
         """End the line, write the comments of the gap, and indent for this unit."""
         depth = min(len(self._blocks) - 1, limits.NESTING)  # deeper is an error, and would take quadratic space
         is_closing = unit.text in ("}", "")
-        indent = _INDENT * depth + ("" if unit.is_item or unit.text in ("{", "}") else _CONTINUATION)
+        indent = INDENT * depth + ("" if unit.is_item or unit.text in ("{", "}") else CONTINUATION)
         own_lines = unit.lines
         if self._line:
             trailing, *own_lines = unit.lines
@@ -121,7 +122,7 @@ class _Layout:
             may_skip = bool(comment)
         if (is_closing or not unit.is_item) and self._done[-1:] == [""]:
             self._done.pop()
-        self._line = _INDENT * (depth - 1) if unit.text == "}" else indent
+        self._line = INDENT * (depth - 1) if unit.text == "}" else indent
 
     def _stays_flat(self, opening: int) -> bool:
         """Whether the author wrote this block on one line, and it fits there."""
@@ -134,7 +135,10 @@ class _Layout:
             column += len(unit.glue) + len(unit.text)
             if len(unit.lines) > 1 or column > WIDTH:
                 return False
-            depth += (unit.text == "{") - (unit.text == "}")
+            if unit.text == "{":
+                depth += 1
+            elif unit.text == "}":
+                depth -= 1
         return self._reach(index, column - 1) <= WIDTH
 
     def _reach(self, index: int, column: int) -> int:
@@ -142,10 +146,13 @@ class _Layout:
         depth, unit = 0, self._units[index]
         column += len(unit.text)
         while column <= WIDTH:
-            depth += unit.text in ("(", "[") or (unit.text == "{" and unit.in_settings)
-            unit = self._units[index := index + 1]
+            if unit.text in ("(", "[") or (unit.text == "{" and unit.in_settings):
+                depth += 1
+            index += 1
+            unit = self._units[index]
             if depth <= 0 and (unit.is_item or unit.may_wrap or unit.text == "}"):
                 break
-            depth -= unit.text in (")", "]", "}")
+            if unit.text in (")", "]", "}"):
+                depth -= 1
             column += len(unit.glue) + len(unit.text)
         return column

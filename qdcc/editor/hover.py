@@ -31,7 +31,7 @@ def _parts(symbol: Symbol, symbols: Symbols) -> Iterator[str]:
         box = program.boxes.get((name, width))
         if word := lexicon.noun(name) if symbol.kind == "noun" else box and lexicon.box(box, width):
             size = f"{counted(word.qubits, 'qubit')}, {counted(word.template.angles, 'angle')}"
-            key = f", under the key {word.key}" * bool(word.template.angles)
+            key = f", under the key {word.key}" if word.template.angles else ""
             yield _prose(f"{word.ansatz} on {size}{key}" if word.ansatz else "Its ansatz has an error.")
 
 

@@ -34,7 +34,8 @@ def reformat(path: Path, write: bool) -> tuple[Source, str]:
         with open(path, "rb") as file:
             first = file.readline()
         content = formatted.replace("\n", "\r\n") if first.endswith(b"\r\n") else formatted
-        write_files([(path.resolve(), BOM_UTF8 * first.startswith(BOM_UTF8) + content.encode())])
+        mark = BOM_UTF8 if first.startswith(BOM_UTF8) else b""
+        write_files([(path.resolve(), mark + content.encode())])
     return source, formatted
 
 

@@ -21,7 +21,7 @@ class Symbol(NamedTuple):
     kind: Kind
     name: tree.Name
     heading: str
-    """Its declaration, in short."""
+    """A short form of its declaration."""
     arity: int = 0
 
 

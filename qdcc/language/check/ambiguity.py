@@ -20,7 +20,9 @@ def described(readings: Sequence[tuple[Sequence[Sequence[TypedWord]], Reading]])
     lines = []
     for number, own in enumerate(facts, 1):
         differences = [text for fact, text in own.items() if not all(fact in other for other in facts)]
-        shown = ", ".join(differences[:_MOST_DIFFERENCES]) + ", …" * (len(differences) > _MOST_DIFFERENCES)
+        shown = ", ".join(differences[:_MOST_DIFFERENCES])
+        if len(differences) > _MOST_DIFFERENCES:
+            shown += ", …"
         lines.append(f"{number}. {shown or 'the same words, linked by other wires'}")
     return "\n".join(lines)
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import chain
-from string import ascii_lowercase
 
 from qdcc.language.check import messages
 from qdcc.language.check.checked import Box, Frame, Predefined, signature
 from qdcc.language.check.names import Names
 from qdcc.language.check.vocabulary import Vocabulary
+from qdcc.language.printer import placeholders
 from qdcc.language.syntax import tree
 from qdcc.support.diagnostics import Diagnostic, counted
 
@@ -83,8 +83,7 @@ class Callees:
 def _declaration(call: tree.Call) -> str:
     """Source that would make this call right."""
     kind, count = ("frame", len(call.holes)) if call.holes else ("box", len(call.wires or ()))
-    parameters = tuple(ascii_lowercase[i] if i < len(ascii_lowercase) else f"a{i}" for i in range(count))
-    shown = signature(call.name.text, parameters)
+    shown = signature(call.name.text, tuple(placeholders(count)))
     return f"{kind} {shown}" if count else f"text {shown} {{ … }}"
 
 

@@ -49,6 +49,8 @@ class Noun(Entry):
 
 @dataclass(frozen=True, eq=False)
 class Box(Entry):
+    """A declared box, at one of its widths."""
+
     parameters: tuple[str, ...]
     ancillas: int
 
@@ -56,7 +58,7 @@ class Box(Entry):
 @dataclass(frozen=True, eq=False)
 class Frame(Entry):
     parameters: tuple[str, ...]
-    """Its holes."""
+    """The names of its holes."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,7 +106,7 @@ class Text:
 
 
 class Statement(NamedTuple):
-    """`wires` is None for a frame that takes them from its holes."""
+    """A statement whose callee is resolved. `wires` is None for a frame that takes them from its holes."""
 
     callee: Box | Frame | Text | Predefined
     wires: tuple[str, ...] | None
@@ -133,7 +135,7 @@ class CheckedPart(NamedTuple):
     name: str
     sentences: tuple[tuple[TypedWord, ...], ...]
     reading: Reading
-    """Of these sentences alone."""
+    """The reading of these sentences alone."""
     weight: float
 
 

@@ -63,8 +63,8 @@ class Circuits:
                 bound[keyword.text if keyword else known[position]] = value
         if len(bound) == len(call.arguments) and all(f.default or f.name.text in bound for f in formals):
             return bound
-        wanted = f"one value for {'each of ' * (len(known) > 1)}{listed(known)}" if known else "no arguments"
-        self._wrong_arguments(call, wanted)
+        names = f"each of {listed(known)}" if len(known) > 1 else listed(known)
+        self._wrong_arguments(call, f"one value for {names}" if known else "no arguments")
         return None
 
     def _is_sound(self, circuit: tree.CircuitDeclaration) -> bool:
@@ -98,7 +98,8 @@ class Circuits:
     def _check_call(self, call: tree.Invoke) -> bool:
         if call.name.text in SIGNATURES:
             angles, qubits = SIGNATURES[call.name.text]
-            return self._has_arguments(call, angles + qubits, "an angle and " * angles + counted(qubits, "qubit"))
+            wanted = counted(qubits, "qubit")
+            return self._has_arguments(call, angles + qubits, f"an angle and {wanted}" if angles else wanted)
         circuit = self.find(call.name, "gate or circuit", SIGNATURES)
         return circuit is not None and self.bind(call, circuit.formals) is not None
 

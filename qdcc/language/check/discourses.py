@@ -32,7 +32,7 @@ class Discourses:
                 names.report.add(messages.SET_TWICE.at(other[0].span, name="topics", first=lists[0][0].span))
 
     def check(self, task: tree.DiscourseDeclaration) -> CheckedDiscourse | None:
-        """None if it has an error, which is reported."""
+        """The checked task, or None if it has an error, which is reported."""
         goal = task.goal or Atom("s")
         sentences = [sentence for part in task.parts for sentence in part.sentences]
         try:
@@ -133,9 +133,9 @@ class Discourses:
         count = f"more than {limits.READINGS}" if len(found) > limits.READINGS else len(found)
         advice = "put a phrase in brackets, as in `(old men) and women`, or give a word fewer types"
         if len({reading.antecedents for reading in found}) > 1:
-            advice = "fix an antecedent as in `He[John]`" + ", or score each with `resolve`" * (
-                task.kind == "discourse"
-            )
+            advice = "fix an antecedent as in `He[John]`"
+            if task.kind == "discourse":
+                advice += ", or score each with `resolve`"
         fields = {"name": task.name.text, "count": count, "readings": described(shown), "advice": advice}
         return messages.AMBIGUOUS.error(task.name.span, hint="", **fields)
 
@@ -174,15 +174,15 @@ class Discourses:
         weights = [float(part.weight.value) if part.weight else 1.0 for part in task.parts]
         if not (sum(weights) and isfinite(sum(weights))):
             raise messages.BAD_WEIGHTS.error(task.name.span, name=task.name.text)
-        owners = [index for index, part in enumerate(task.parts) for _ in part.sentences]
-        homes = [owner for owner, sentence in zip(owners, sentences, strict=True) for _ in sentence]
+        part_of_sentence = [index for index, part in enumerate(task.parts) for _ in part.sentences]
+        part_of_token = [part for part, sentence in zip(part_of_sentence, sentences, strict=True) for _ in sentence]
         groups = {index: {index} for index in range(len(task.parts))}
         for taker, source in reading.antecedents:
-            union = groups[homes[taker]] | groups[homes[source]]
+            union = groups[part_of_token[taker]] | groups[part_of_token[source]]
             groups |= dict.fromkeys(union, union)
         members: dict[int, list[int]] = {}
-        for number, owner in enumerate(owners):
-            members.setdefault(min(groups[owner]), []).append(number)
+        for number, part in enumerate(part_of_sentence):
+            members.setdefault(min(groups[part]), []).append(number)
         pieces = _split(reading, [len(sentence) for sentence in sentences], list(members.values()))
         return tuple(
             CheckedPart(
@@ -197,13 +197,16 @@ def _split(reading: Reading, lengths: list[int], groups: list[list[int]]) -> lis
     starts = [0, *accumulate(lengths)]
     tokens = [[token for number in group for token in range(starts[number], starts[number + 1])] for group in groups]
     places = {token: (group, index) for group, own in enumerate(tokens) for index, token in enumerate(own)}
+    # The goal of sentence i counts as the token `~i`, as in a `Leg`.
     places |= {~number: (group, ~index) for group, own in enumerate(groups) for index, number in enumerate(own)}
     antecedents: list[list[tuple[int, int]]] = [[] for _ in groups]
     links: list[list[tuple[Leg, Leg]]] = [[] for _ in groups]
     for taker, source in reading.antecedents:
-        antecedents[places[taker][0]].append((places[taker][1], places[source][1]))
-    for (a, i), (b, j) in reading.links:
-        links[places[a][0]].append(((places[a][1], i), (places[b][1], j)))
+        (group, new_taker), (_, new_source) = places[taker], places[source]
+        antecedents[group].append((new_taker, new_source))
+    for (one, wire), (other, other_wire) in reading.links:
+        (group, new_one), (_, new_other) = places[one], places[other]
+        links[group].append(((new_one, wire), (new_other, other_wire)))
     return [
         Reading(
             tuple(reading.types[t] for t in own), tuple(reading.copies[t] for t in own), tuple(taken), tuple(linked)

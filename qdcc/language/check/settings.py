@@ -84,7 +84,8 @@ class Settings:
         """The qubits of most types, and of those that are named. A noun's wire has the type `n`."""
         if not isinstance(setting.value, tree.Settings):
             return self._count(setting, 1), {}
-        sizes = ((entry.name, self._count(entry, int(entry.name.text == "n"))) for entry in setting.value.entries)
+        entries = setting.value.entries
+        sizes = ((entry.name, self._count(entry, least=1 if entry.name.text == "n" else 0)) for entry in entries)
         return 1, self._names.unique("type", sizes)
 
     def _count(self, setting: tree.Setting, least: int, most: limits.Limit = limits.WORD_QUBITS) -> int:

@@ -23,7 +23,7 @@ class Texts:
         self.called: set[str] = set()
         self.capped: set[str] = set()
         self.doubtful: set[str] = set()
-        self._strangers: list[tree.Name] = []
+        self._undeclared: list[tree.Name] = []
         self._parameters: tuple[str, ...] = ()
         for declaration in callees_first(declared, self._callees, names.report):
             self.resolved[declaration.name.text] = self.resolve(*declaration)
@@ -43,7 +43,7 @@ class Texts:
 
     def report_unknown_wires(self) -> None:
         """Any `cap` may open a name, so this waits until all statements are read."""
-        for name in self._strangers:
+        for name in self._undeclared:
             if name.text not in self.capped:
                 self._names.unknown(messages.UNKNOWN_NOUN, name, self._nouns)
 
@@ -54,7 +54,7 @@ class Texts:
             wires = None if call.wires is None else tuple([wire.text for wire in call.wires])
             for wire in call.wires or ():
                 if wire.text not in self._nouns and wire.text not in self._parameters:
-                    self._strangers.append(wire)
+                    self._undeclared.append(wire)
             callee = self._callee(call)
             length += 1
             if isinstance(callee, Box) and not callee.ancillas:  # most statements, and they reach nothing

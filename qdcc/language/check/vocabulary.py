@@ -14,7 +14,7 @@ from qdcc.support.diagnostics import spelled
 class Vocabulary(NamedTuple):
     nouns: dict[str, Noun]
     boxes: dict[str, dict[int, Box]]
-    """By name, and then by width."""
+    """The boxes by name, and then by width."""
     frames: dict[str, Frame]
 
 

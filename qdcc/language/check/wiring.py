@@ -12,7 +12,7 @@ DEFINITIONS = {
     "modifier": "its type must end in `X\\X` or `X/X`, as `(n\\s)\\(n\\s)/n` does",
     "coordinator": "its type must have the form `X\\X/X`",
 }
-"""Each with what it asks of a type."""
+"""Each definition, with what it asks of a type."""
 
 
 class Wiring(NamedTuple):
@@ -24,7 +24,7 @@ class Wiring(NamedTuple):
 
 @lru_cache(4096)
 def wiring_of(type: Formula, definition: str | None, copies: int = 1) -> Wiring | None:
-    """None if the definition does not fit the type."""
+    """The wiring of a word, or None if the definition does not fit the type."""
     atoms = [wire.atom for wire in wires_of(type, copies)]
     count = len(atoms)
     spiders: list[tuple[tuple[int, bool], ...]] = []
@@ -64,8 +64,10 @@ def _passing(formula: Formula) -> list[tuple[int, int]] | None:
     while isinstance(formula, Under | Over):
         if formula.argument == formula.result:
             inner = wires_of(formula.result)
-            own, last = start + len(inner) * isinstance(formula, Under), 2 * (start + len(inner)) - 1
+            own = start + len(inner) if isinstance(formula, Under) else start  # where the result's wires start
+            last = 2 * (start + len(inner)) - 1
             return [(own + i, last - own - i) for i, wire in enumerate(inner) if wire.winding]
-        start += len(wires_of(formula.argument)) * isinstance(formula, Under)
+        if isinstance(formula, Under):
+            start += len(wires_of(formula.argument))
         formula = formula.result
     return None

@@ -8,6 +8,9 @@ from typing import NamedTuple
 
 from qdcc.support.diagnostics import spelled
 
+# How tightly each connective binds.
+_SLASH, _PRODUCT, _PREFIX = range(3)
+
 
 @dataclass(frozen=True)
 class Atom:
@@ -25,7 +28,7 @@ class Under:
     result: Formula
 
     def __str__(self) -> str:
-        return f"{_within(self.argument, 0)}\\{_within(self.result, 1)}"
+        return f"{_within(self.argument, _SLASH)}\\{_within(self.result, _PRODUCT)}"
 
 
 @dataclass(frozen=True)
@@ -36,7 +39,7 @@ class Over:
     argument: Formula
 
     def __str__(self) -> str:
-        return f"{_within(self.result, 0)}/{_within(self.argument, 1)}"
+        return f"{_within(self.result, _SLASH)}/{_within(self.argument, _PRODUCT)}"
 
 
 @dataclass(frozen=True)
@@ -45,7 +48,7 @@ class Product:
     right: Formula
 
     def __str__(self) -> str:
-        return f"{_within(self.left, 1)}*{_within(self.right, 2)}"
+        return f"{_within(self.left, _PRODUCT)}*{_within(self.right, _PREFIX)}"
 
 
 @dataclass(frozen=True)
@@ -55,7 +58,7 @@ class Bang:
     body: Formula
 
     def __str__(self) -> str:
-        return f"!{_within(self.body, 2)}"
+        return f"!{_within(self.body, _PREFIX)}"
 
 
 @dataclass(frozen=True)
@@ -65,7 +68,7 @@ class Nabla:
     body: Formula
 
     def __str__(self) -> str:
-        return f"@{_within(self.body, 2)}"
+        return f"@{_within(self.body, _PREFIX)}"
 
 
 Formula = Atom | Under | Over | Product | Bang | Nabla
@@ -109,6 +112,6 @@ def _adjoint(formula: Formula, turn: int) -> tuple[SimpleType, ...]:
 
 
 def _within(formula: Formula, tightness: int) -> str:
-    """Slashes bind loosest, then `*`, then the prefixes."""
-    own = 0 if isinstance(formula, Under | Over) else 1 if isinstance(formula, Product) else 2
+    """The formula, in brackets unless it binds at least so tightly."""
+    own = {Under: _SLASH, Over: _SLASH, Product: _PRODUCT}.get(type(formula), _PREFIX)
     return str(formula) if own >= tightness else f"({formula})"

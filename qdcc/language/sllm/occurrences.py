@@ -34,9 +34,9 @@ class Occurrence:
     parts: tuple[Occurrence, ...]
     """A slash's argument and result, a product's factors, or a modality's body."""
     place: Place
-    """Of its first wire."""
+    """The place of its first wire."""
     step: int
-    """From one of its wires to the next: -1 inside an odd number of adjoints."""
+    """The step from one of its wires to the next, which is -1 inside an odd number of adjoints."""
     anchored: bool
     """Whether it is a word of a discourse, or a word's result. Those neither move nor multiply."""
     counts: _Counts
@@ -88,11 +88,12 @@ class Occurrences:
 
     def balanced(self, sequent: Iterable[Occurrence]) -> bool:
         """Van Benthem's count check: each atom can be given as often as it is wanted."""
+        # Each atom's field starts with only its top bit set, and keeps that bit unless its sum falls below zero.
         spare = lack = self._signs
         for occurrence in sequent:
             spare += occurrence.high
             lack -= occurrence.low
-        return spare & lack & self._signs == self._signs
+        return (spare & lack & self._signs) == self._signs
 
     def _make(self, formula: Formula, place: Place, step: int, sign: int, anchored: bool) -> Occurrence:
         def at(offset: int) -> Place:
@@ -131,7 +132,7 @@ class Occurrences:
         lows = highs = 0
         for atom, (low, high) in counts.items():
             shift = self._shifts.setdefault(atom, _FIELD * len(self._shifts))
-            self._signs |= 1 << shift + _FIELD - 1
+            self._signs |= 1 << (shift + _FIELD - 1)
             lows, highs = lows + (low << shift), highs + (high << shift)
         return lows, highs
 

@@ -32,7 +32,7 @@ def _order_for(derivation: Derivation, context: Context) -> Context:
         if tuple(given for given in context[: context.index(principal)] if not _floats(given)) == marked:
             return context
         return _moved(context, principal, marked[-1] if marked else None)
-    at = rest.index(principal) + (rule == "/L")
+    at = rest.index(principal) + (1 if rule == "/L" else 0)  # the argument stands on the slash's own side
     return rest[:at] + taken + rest[at:]
 
 

@@ -24,6 +24,8 @@ from qdcc.language.sllm.uses import Role, Use, uses_of
 from qdcc.support import limits
 from qdcc.support.diagnostics import listed
 
+_STORES_FOR_A_STEP = 8  # looking through so many costs as much as a step of search
+
 
 class Token(NamedTuple):
     types: tuple[Formula, ...]
@@ -41,13 +43,13 @@ Leg = tuple[int, int]
 
 class Reading(NamedTuple):
     types: tuple[int, ...]
-    """For each token, which of its types."""
+    """For each token, the index of the type that it takes."""
     copies: tuple[int, ...]
-    """For each token: 1 unless it is an antecedent."""
+    """For each token, the number of its copies, which is 1 unless it is an antecedent."""
     antecedents: tuple[tuple[int, int], ...]
-    """Each taker and its source, by taker."""
+    """Each token that takes a copy, in order, with the token that it takes it from."""
     links: tuple[tuple[Leg, Leg], ...]
-    """Every leg exactly once."""
+    """The axiom links, in which every leg stands exactly once."""
 
 
 def readings(
@@ -81,7 +83,7 @@ _Parses = tuple[tuple[Link, ...], ...]
 
 @lru_cache(maxsize=4096)
 def _parses(words: _Words, goal: Formula, most: int, steps: int) -> tuple[_Parses, int]:
-    """Also the steps taken, so that a search ends in the same way whatever is in the cache."""
+    """The parses of some words, and the steps taken, so that a search ends in the same way whatever is in the cache."""
     if is_long_chain(words, goal):
         samples, taken = _parses(words[:SAMPLE], goal, 2, steps)
         if len(samples) == 1 and (links := stretched(samples[0], len(words))):
@@ -184,7 +186,7 @@ class _Discourse:
                 if found == found_before:
                     dead.add(key)
                 continue
-            self._budget.spend(1 + len(choice.stores) // 8)
+            self._budget.spend(1 + len(choice.stores) // _STORES_FOR_A_STEP)
             path.append(choice)
             if token == len(self._tokens):
                 found += 1
@@ -237,7 +239,8 @@ class _Discourse:
             self._furthest = self._used_up(taker, asks[0]) if fitting else none
         for index in reversed(free):
             store = stores[index]
-            left = (*stores[:index], store._replace(spare=store.spare - (fixed is None)), *stores[index + 1 :])
+            spare = store.spare - 1 if fixed is None else store.spare  # a bracket has claimed its copy already
+            left = (*stores[:index], store._replace(spare=spare), *stores[index + 1 :])
             for sources, rest in self._taken(taker, asks[1:], None, left):
                 yield (store.token, *sources), rest
 

@@ -15,7 +15,9 @@ from qdcc.language.sllm.formulas import Atom, Bang, Formula, Nabla, Over, Produc
 from qdcc.language.sllm.occurrences import Occurrence, Occurrences, Place
 from qdcc.language.sllm.proofs import Rule
 
+# Other work is charged in steps too, so that a budget bounds the time.
 _STEPS_FOR_A_TYPE = 12
+_LOOKUPS_FOR_A_STEP, _SCANS_FOR_A_STEP = 16, 4  # of one formula each
 
 Context = tuple[Occurrence, ...]
 Link = tuple[Place, Place]
@@ -92,7 +94,7 @@ class _Search:
         return tuple(found.values())
 
     def _solve(self, ordered: Context, floating: Context, goal: Occurrence) -> tuple[Derivation, ...]:
-        self._budget.spend(1 + len(ordered) // 16)
+        self._budget.spend(1 + len(ordered) // _LOOKUPS_FOR_A_STEP)
         key = ordered, floating, goal
         found = self._known.get(key)
         if found is None:
@@ -120,7 +122,7 @@ class _Search:
     def _open(
         self, left: Context, given: Occurrence, new: Context, right: Context, floating: Context, goal: Occurrence
     ) -> Iterator[Derivation]:
-        self._budget.spend(1 + len(left + new) // 4)
+        self._budget.spend(1 + len(left + new) // _SCANS_FOR_A_STEP)
         if not self._occurrences.balanced((*left, given, *new, *right, *floating, goal)):
             return
         if isinstance(given.formula, Product):
@@ -147,7 +149,7 @@ class _Search:
                 if firsts := self._solve(ordered[:cut], taken, goal.parts[0]):
                     for pair in product(firsts, self._solve(ordered[cut:], others, goal.parts[1])):
                         yield _by("*R", goal, *pair, context=ordered[:cut] + taken)
-        self._budget.spend(len(ordered) // 4)
+        self._budget.spend(len(ordered) // _SCANS_FOR_A_STEP)
         for index, word in enumerate(ordered):
             for given in word.options or (word,):
                 if isinstance(given.formula, Bang) and not given.anchored:

@@ -44,7 +44,9 @@ def meaning_of(parse: Iterable[Link], uses: Sequence[Sequence[Use]], spiders: Se
                 chosen[position] = uses[position][option]
             legs.append((position, chosen[position].wires[wire] if position >= 0 else wire))
         linked.update(legs)
-        join(legs[0], legs[1], min(legs)[0] >= 0 or max(legs)[0] < 0)
+        one, other = legs
+        is_output = (one[0] < 0) != (other[0] < 0)  # it runs straight to the goal, whereas a cup reverses its qubits
+        join(one, other, is_reversed=not is_output)
 
     fused: set[tuple[int, int]] = set()
     for position, use in chosen.items():

@@ -20,6 +20,7 @@ class Role(NamedTuple):
 
 class Use(NamedTuple):
     type: int
+    """The index of one of the word's types."""
     role: Role
     formula: Formula
     """What the word is in its own sentence: its first copy, or its type without the arguments in `role`."""
@@ -50,7 +51,7 @@ def _filled(index: int, formula: Formula, wires: tuple[int, ...], most: int) -> 
     cut = len(wires_of(argument if under else formula.result))
     taken, rest = (wires[:cut], wires[cut:]) if under else (wires[cut:], wires[:cut])
     asks = isinstance(argument, Nabla)
-    for use in _filled(index, formula.result, rest, most - asks):
+    for use in _filled(index, formula.result, rest, most - 1 if asks else most):
         if asks:
             yield use._replace(role=Role(None, (argument, *use.role.asks)), slots=(taken[::-1], *use.slots))
         if under:

@@ -74,7 +74,8 @@ class Chart:
                     matches = self._matches(symbol, position)
                 if matches:
                     so_far, before = origins[position]
-                    so_far += (relation != HEAD) * _DISTANCE * (position - start)
+                    if relation != HEAD:
+                        so_far += _DISTANCE * (position - start)
                     for end, (cost, part) in matches.items():
                         cost += so_far
                         if end not in following or cost < following[end][0]:

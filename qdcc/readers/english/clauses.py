@@ -59,8 +59,10 @@ class Clauses:
         block = tuple(scope.prelude) + block
         for child, _ in sorted(links, key=lambda pair: pair[1]):
             inner = fronted.get(child) or self.clause(child, replace(scope, gap=None), subject)
-            mark = child.first("mark")
-            name = mark.word.lower() if mark else "in_order_to" if child.form == "base" else "while"
+            if mark := child.first("mark"):
+                name = mark.word.lower()
+            else:
+                name = "in_order_to" if child.form == "base" else "while"
             block = link(name, inner, block)
         return block, subject
 
@@ -115,7 +117,7 @@ class Clauses:
         if thing := node.first("obj"):
             wires = self._place(node, thing, scope).wires
             is_self = wires == (SUBJECT,) or (wires == (OTHER,) and len(_wires(scope.subject)) == 1)
-            block = frame(node.lemma + "_self" * is_self, block, after=wires)
+            block = frame(f"{node.lemma}_self" if is_self else node.lemma, block, after=wires)
         else:
             block = frame(node.lemma if node.relation == "aux" else node.phrase, block)
         for child in [*node.all("advmod")[::-1], *node.all("prep", "conj")]:
@@ -204,7 +206,7 @@ class Clauses:
         if node.relation == "quote":
             # Speech to no one is taken to be for the latest other person or animal.
             around = [] if objects else self.nouns.referents.latest_animate(_wires(scope.subject))
-            hearer = objects[0] if objects else Group((around[0],)) if around else None
+            hearer = Group((around[0],)) if around else next(iter(objects), None)
             inner = replace(scope, speaker=scope.subject, hearer=hearer, bystanders=tuple(around), gap=None)
             return tuple(s for part in _utterances(node) for s in self._marked(part, inner, None))
         if actor != _ITSELF:
@@ -218,8 +220,10 @@ class Clauses:
             kind = asks.first("kind")
             scope = replace(scope, gap=self.nouns.own_wire((kind or asks).phrase))
         block = self.clause(node, scope, subject)
+        if asks:
+            return frame(asks.word.lower(), block)
         is_inverted = node.first("asks")
-        return frame(asks.word.lower(), block) if asks else frame("whether", block) if is_inverted else block
+        return frame("whether", block) if is_inverted else block
 
     def utterance(self, node: Node, scope: Scope) -> Block:
         """A whole sentence that is not a task."""

@@ -30,7 +30,7 @@ class Meaning(NamedTuple):
 
 
 class Composer:
-    """It remembers one story's nouns."""
+    """Gives the sentences of one story their meanings in turn, and remembers its nouns."""
 
     def __init__(self, lexicon: WordLists) -> None:
         self._lexicon, self._clauses = lexicon, Clauses(lexicon)

@@ -168,7 +168,8 @@ class Nouns:
             children = (node._replace(relation="poss", tag=_ALONE, children=()), *children)
         elif node.word == "one":
             word = lemma
-            children += () if node.all("det", "poss") else (Node("det", node.position, "a", "a", "determiner(sg)"),)
+            if not node.all("det", "poss"):
+                children += (Node("det", node.position, "a", "a", "determiner(sg)"),)
         tag = "noun(sg)" if word == lemma else "noun(pl)"
         return Node(node.relation, node.position, word, lemma, tag, children), tuple((other,) for other in words[1:])
 
@@ -206,7 +207,8 @@ class Nouns:
                 return known, name.phrase
             entity = self.referents.entity(name.phrase, name.lemma, "name", Description())
             pronouns, _ = self.referents.agreement(noun.phrase, noun.lemma, "sg")
-            entity.pronouns = entity.pronouns & pronouns | pronouns & {"it"} or entity.pronouns
+            agreeing = (entity.pronouns & pronouns) | (pronouns & {"it"})
+            entity.pronouns = agreeing or entity.pronouns
             self.referents.also_call(entity, noun.phrase)
             return entity, noun.phrase
         adjectives = frozenset(child.lemma for child in node.all("amod"))
@@ -216,13 +218,9 @@ class Nouns:
         is_new |= bool("other" in adjectives and known and "other" not in known.adjectives)
         owner_wire = owner.wires[0] if owner and owner.wires != (ANSWER,) else ""
         description = Description(adjectives, owner_wire, is_new, any(c.tag == _ALONE for c in node.children))
-        kind = (
-            "name"
-            if node.tag == "name"
-            else "pl"
-            if node.form == "pl" or node.tag in ("quantity", "plural_name")
-            else "sg"
-        )
+        is_plural = node.form == "pl" or node.tag in ("quantity", "plural_name")
+        number = "pl" if is_plural else "sg"
+        kind = "name" if node.tag == "name" else number
         return self.referents.entity(node.phrase, node.lemma, kind, description), ""
 
     def _pronoun(self, node: Node, scope: Scope, role: str) -> Group:
@@ -241,7 +239,8 @@ class Nouns:
             return self.participant(pronoun, node, scope)
         else:
             barred = scope.subject.wires if scope.subject and (role == "object" or node.tag == "owning") else ()
-            barred += scope.speaker.wires if scope.speaker else ()  # who would say "I"
+            if scope.speaker:  # who would say "I"
+                barred += scope.speaker.wires
             found = self.referents.antecedents(pronoun, role == "object", barred)
             if not found and scope.ahead and scope.ahead not in self._early:
                 ahead, scope.ahead = scope.ahead, None
@@ -257,7 +256,7 @@ class Nouns:
             group, first = Group(wires), found[0][0]
             first.was_it |= pronoun == "it"
             if pronoun in ("he", "she"):  # from now on its gender is known
-                first.pronouns = first.pronouns & {"it"} | {pronoun}
+                first.pronouns = (first.pronouns & {"it"}) | {pronoun}
                 first.is_animate = True
         self.mention(group.wires, role == "subject")
         return group
@@ -269,9 +268,7 @@ class Nouns:
             self.choices.append(Choice(node.word, node.position, first, tuple(others)))
         if pronoun == "we" and scope.speaker:
             return Group(tuple(dict.fromkeys(scope.speaker.wires + (scope.hearer.wires if scope.hearer else ()))))
-        return (scope.speaker if pronoun == "I" else scope.hearer if pronoun == "you" else None) or self.own_wire(
-            pronoun
-        )
+        return {"I": scope.speaker, "you": scope.hearer}.get(pronoun) or self.own_wire(pronoun)
 
     def _fixed(self, node: Node) -> tuple[Entity, ...]:
         members = []

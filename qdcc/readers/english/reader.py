@@ -26,15 +26,17 @@ class Passage(NamedTuple):
     span: Span
     """Where messages point. They point at single words if there are `offsets`."""
     answer: str | None = None
-    """To the question that ends it."""
+    """The answer to the question that ends it."""
     is_title: bool = False
     may_be_title: bool = False
-    """It is one if it is only a noun phrase."""
+    """Whether it is a title if it turns out to be only a noun phrase."""
     offsets: Sequence[int] = ()
     """Where in the span each character of the text is, and then its end. Empty if the span has another spelling."""
 
 
 class StorySentence(NamedTuple):
+    """A sentence of a story, as it was written and as it was understood."""
+
     text: str
     span: Span
     meaning: Meaning | None
@@ -112,8 +114,7 @@ class Reader:
             for node in parse.guesses:
                 if node.word not in self._guessed:
                     self._guessed.add(node.word)
-                    name = node.tag.partition("(")[0]
-                    word_class = f"an {name}" if name[0] == "a" else "a noun" if name == "noun" else "a verb"
+                    word_class = _word_class(node.tag)
                     self._warn(messages.GUESSED, piece.span(node.position), word=node.word, word_class=word_class)
             for choice in meaning.choices:
                 if not choice.is_resolved:
@@ -167,3 +168,11 @@ class Reader:
 
     def _warn(self, message: Message, span: Span, **fields: str) -> None:
         self._report.add(message.at(span, hint="", **fields))
+
+
+def _word_class(tag: str) -> str:
+    """What a message calls a word with this tag."""
+    name = tag.partition("(")[0]
+    if name.startswith("a"):  # an adjective or an adverb
+        return f"an {name}"
+    return "a noun" if name == "noun" else "a verb"

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from qdcc.readers.english.lexicon import WordLists
 
 _REMEMBERED = 40  # the mentions that a pronoun can reach back over
+_IDLE_SETBACK, _HANDLED_SETBACK = 3, 0.5  # an unlikely animal counts as mentioned so many clauses earlier
 _AGENT_ENDINGS = ("er", "or", "ant", "ent", "ess")
 _PERSON = re.compile(r"...(ist|ian|man|keeper|maker|smith|master|worker|ographer|herd)$")
 
@@ -26,7 +27,7 @@ class Entity:
     holder: str = ""
     """Who last had it, and so is the likeliest to be called its owner."""
     sentence: int = 0
-    """The last one that named it."""
+    """The last sentence that named it."""
     has_acted: bool = False
     was_it: bool = False
     is_named: bool = False
@@ -42,7 +43,7 @@ class Description(NamedTuple):
     owner: str = ""
     is_new: bool = False
     is_contrast: bool = False
-    """As "mine" is with the one that somebody else has."""
+    """Whether it is set against one that somebody else has, as "mine" is."""
 
 
 class _Mention(NamedTuple):
@@ -56,7 +57,7 @@ class Referents:
     def __init__(self, lexicon: WordLists) -> None:
         self._lexicon = lexicon
         self.entities: dict[str, Entity] = {}
-        """By wire, in order of first mention."""
+        """The entity of each wire, in order of first mention."""
         self._called: dict[str, list[Entity]] = {}
         self._counts: Counter[str] = Counter()
         self._mentions: dict[tuple[Entity, ...], _Mention] = {}
@@ -99,7 +100,7 @@ class Referents:
         known[:] = [*known[-_REMEMBERED:], entity]
 
     def _fits(self, entity: Entity, description: Description) -> bool:
-        owner = entity.owner or entity.holder * description.is_contrast
+        owner = entity.owner or (entity.holder if description.is_contrast else "")
         if description.owner and owner and description.owner != owner:
             return False
         # "The big dog chased the small dog", and "the first pig … the second pig".
@@ -135,8 +136,8 @@ class Referents:
         self._ranked += 1
         # A group stands where its first member does.
         first = self._mentions.get(key[:1]) if len(key) > 1 else None
-        rank = 0 if is_subject else first.rank if first and first.clause == self.clause else self._ranked
-        mention = _Mention(self.clause, rank, key)
+        rank = first.rank if first and first.clause == self.clause else self._ranked
+        mention = _Mention(self.clause, 0 if is_subject else rank, key)
         old = self._mentions.pop(key, None)
         self._mentions[key] = old if old and old.clause == self.clause and not is_subject else mention
         if len(self._mentions) > _REMEMBERED:
@@ -160,7 +161,7 @@ class Referents:
         if who and what and who is not what and who.is_animate:
             self._mentions.pop((what,), None)
             if what.is_animate:
-                who.pronouns = (who.pronouns & what.pronouns or who.pronouns) | what.pronouns & {"it"}
+                who.pronouns = (who.pronouns & what.pronouns or who.pronouns) | (what.pronouns & {"it"})
 
     def rejoin(self, clause: int) -> None:
         """Count all mentions since this clause as part of it, and as no subject."""
@@ -203,7 +204,8 @@ class Referents:
             is_idle = pronoun in ("he", "she") and len(entity.pronouns) == 3 and (entity.was_it or not entity.has_acted)
             is_handled = pronoun == "it" and is_object and entity.is_animate and not entity.was_it
             is_open = pronoun != "they" and entity.pronouns == {"he", "she"}
-            return 3 * is_idle + is_handled / 2 - mention.clause, is_open, mention.rank, -len(mention.members)
+            setback = (_IDLE_SETBACK if is_idle else 0) + (_HANDLED_SETBACK if is_handled else 0)
+            return setback - mention.clause, is_open, mention.rank, -len(mention.members)
 
         return list(dict.fromkeys(mention.members for mention in sorted(found, key=order)))
 

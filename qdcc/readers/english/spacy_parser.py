@@ -111,12 +111,14 @@ class _Converter:
         if any(child.dep_ == "expl" for child in word.children):
             children = [child._replace(relation="subj") if child.relation == "obj" else child for child in children]
         is_pronoun = kind == "noun" and word.lower_ in ("this", "that", "these", "those")
-        tag = "pronoun(any)" if is_pronoun else _TAGS.get(word.tag_, "noun(sg)" if kind == "noun" else "adjective")
+        usual = "noun(sg)" if kind == "noun" else "adjective"
+        tag = "pronoun(any)" if is_pronoun else _TAGS.get(word.tag_, usual)
         if kind == "clause" and tag.startswith(("noun", "name", "pronoun")):
             tag = "adjective"
         if tag == "verb(done)" and {"subj"} == {child.relation for child in children} & {"subj", "aux", "passive"}:
             tag = "verb(sg)"  # a past form that is spelled like its participle
-        lemma = word.text if tag == "name" else (word.lemma_ if tag[:4] in ("noun", "verb") else word.text).lower()
+        stem = word.lemma_ if tag.startswith(("noun", "verb")) else word.text
+        lemma = word.text if tag == "name" else stem.lower()
         return Node(relation, word.i, word.text, lemma, tag, tuple(children), self._tokens[word.i].choice)
 
     def _conjuncts(self, word: Any, kind: Kind) -> Iterator[Node]:

@@ -7,9 +7,34 @@ from typing import NamedTuple
 from qdcc.readers.english.dictionary import Sense
 from qdcc.readers.english.lexicon import COMPLEMENTS, NAMES, WordLists
 
-_SELDOM = 1.5
+# A parse costs the sum of its tags and its rules, and the cheapest wins. A word's usual tags cost nothing.
 GUESS = 3.0
+"""The cost of a sense that no dictionary has."""
 
+# Senses that a word has less often than its others.
+_SELDOM = 1.5  # the word lists give it another class
+_RARER = 1.0  # a rule of thumb favours another class
+_NOUN_OR_ADJECTIVE = 0.7  # "cold" as a noun
+_PLURAL_WITHOUT_ENDING = 0.1  # "sheep"
+_LONE_DEMONSTRATIVE = 1.0  # "this" or "that" with no noun
+_CLITIC_BE, _CLITIC_HAVE = 1.0, 1.2  # `'s` is most often a possessive, then "is", and then "has"
+
+# Verbs with an object, or with none.
+_AGAINST_LISTED_USE = 2.5  # a transitive verb with no object, or an intransitive one with an object
+_NO_OBJECT = 0.5  # for a verb that no list says this about
+_LONE_AUXILIARY = 3.0  # "have" or "do" as a main verb with no object
+
+# An ordinary word that is written with a capital.
+_CAPITAL_INSIDE = 6.0
+_CAPITAL_OF_LISTED_NAME = 4.0  # "Rose" at the start of a sentence
+_ALL_CAPITALS = 1.0
+
+# A name that is spelt like an ordinary word.
+_NAME_IN_SMALL_LETTERS = 2.0
+_THING_AS_NAME = 1.3  # "Fox" at the start of a sentence
+_UNLIKELY_NAME = 4.0
+
+# The tags of each closed class. Its words have no other senses, unless a list gives them one.
 _CLOSED = {
     "determiner": ("determiner(sg)", "determiner(pl)", "determiner(any)"),
     "singular_determiner": ("determiner(sg)", "determiner(any)"),
@@ -24,7 +49,8 @@ _CLOSED = {
     **{name: (name,) for name in ("subordinator", "relative_pronoun", "free", "modal", "reflexive")},
     **{name: (name,) for name in ("wh_pronoun", "wh_determiner", "wh_adverb")},
 }
-_ALSO = ("sequence", "early", "degree", "place_adverb", "time_determiner", "interjection")
+# The words of these lists take the list's name as a tag, and keep whatever senses the dictionary gives them.
+_SELF_TAGGING = ("sequence", "early", "degree", "place_adverb", "time_determiner", "interjection")
 _AUXILIARIES = {
     "be": {
         "is": "sg",
@@ -40,7 +66,7 @@ _AUXILIARIES = {
     "do": {"does": "sg", "do": "pl base", "did": "sg pl", "done": "done", "doing": "ing"},
 }
 _CLITICS = {
-    "'s": {"be(sg)": (1.0, "be"), "be(any)": (1.0, "be"), "have(sg)": (1.2, "have")},
+    "'s": {"be(sg)": (_CLITIC_BE, "be"), "be(any)": (_CLITIC_BE, "be"), "have(sg)": (_CLITIC_HAVE, "have")},
     "'d": {"modal": (0.0, "would"), "have(sg)": (0.0, "have"), "have(pl)": (0.0, "have")},
 }
 _MARKS = {".": "stop", "!": "stop", "?": "stop", ";": "pause", ":": "pause", "—": "pause"}
@@ -77,15 +103,14 @@ def tags_of(word: str, is_first: bool, lexicon: WordLists) -> Tags:
     is_listed_name, has_capital = not classes.isdisjoint(NAMES), word != small and word != "I"
     is_closed = not classes.isdisjoint(_CLOSED) or small in _AUXILIARIES["be"]
     senses = [s for s in lexicon.senses(small) if not is_closed or s.word_class in lexicon.open_classes(s.lemma)]
-    is_known = bool(senses or is_closed or not classes.isdisjoint(_ALSO))
+    is_known = bool(senses or is_closed or not classes.isdisjoint(_SELF_TAGGING))
     if re.fullmatch(r"[\d.,:]+|(twen|thir|for|fif|six|seven|eigh|nine)ty-\w+", small):
         return Tags(options | dict.fromkeys(("number", "quantity"), (0, small)), False)
 
     if not re.fullmatch(r"[\w'.-]+", word) and not classes:  # such as `50%` or `C++`
         return Tags(options | {"name": (0, word)}, False)
 
-    # How far a capital speaks against the ordinary word.
-    against = 0.0 if not has_capital else 4 * is_listed_name if is_first else 1 if word.isupper() else 6
+    against = _capital_cost(word, is_first, is_listed_name) if has_capital else 0.0
     for tag, cost, lemma in _function_tags(small, classes):
         allow(tag, cost + against, lemma)
     is_guess = not is_known and not has_capital and not is_listed_name
@@ -103,28 +128,45 @@ def tags_of(word: str, is_first: bool, lexicon: WordLists) -> Tags:
                 allow("noun(pl)" if sense.form == "sg" else "noun(sg)", against + GUESS, sense.lemma)
 
     if is_listed_name:
-        allow("name", 0 if has_capital or not is_known else 2, word if has_capital else word.capitalize())
+        cost = _NAME_IN_SMALL_LETTERS if is_known and not has_capital else 0
+        allow("name", cost, word if has_capital else word.capitalize())
     elif has_capital and not (is_closed and is_first):
-        is_thing = all(s.form in ("sg", "base", "") for s in senses) and not classes & {"mass", *_ALSO, "adverb"}
-        cost = 4 if is_closed else 0 if not is_first or not is_known else 1.3 if is_thing else 4
+        is_thing = all(s.form in ("sg", "base", "") for s in senses) and not classes & {
+            "mass",
+            *_SELF_TAGGING,
+            "adverb",
+        }
+        if is_closed:
+            cost = _UNLIKELY_NAME
+        elif is_first and is_known:
+            cost = _THING_AS_NAME if is_thing else _UNLIKELY_NAME
+        else:
+            cost = 0
         allow("name", cost, word)
         if not is_first and re.search("[^sui]s$", word):  # "the Romans"
             allow("plural_name", 0, word)
     return Tags(options, is_guess)
 
 
+def _capital_cost(word: str, is_first: bool, is_listed_name: bool) -> float:
+    """How far a capital speaks against the ordinary word."""
+    if is_first:
+        return _CAPITAL_OF_LISTED_NAME if is_listed_name else 0
+    return _ALL_CAPITALS if word.isupper() else _CAPITAL_INSIDE
+
+
 def _function_tags(word: str, classes: set[str]) -> Iterator[tuple[str, float, str]]:
     for name in classes:
-        # "This" and "that" stand alone less often than they do anything else.
-        cost = 1 if name == "singular_pronoun" and word in ("this", "that") else 0
-        yield from ((tag, cost, word) for tag in _CLOSED.get(name, (name,) if name in _ALSO else ()))
+        cost = _LONE_DEMONSTRATIVE if name == "singular_pronoun" and word in ("this", "that") else 0
+        yield from ((tag, cost, word) for tag in _CLOSED.get(name, (name,) if name in _SELF_TAGGING else ()))
     for lemma, forms in _AUXILIARIES.items():
         for form in forms.get(word, "").split():
             yield f"{lemma}({form})", 0, lemma
             if form in ("sg", "pl"):
                 yield f"{lemma}(any)", 0, lemma
             if lemma != "be":
-                yield from ((f"{tag}({form})", cost, lemma) for tag, cost in (("verb", 0), ("lone_verb", 3)))
+                yield f"verb({form})", 0, lemma
+                yield f"lone_verb({form})", _LONE_AUXILIARY, lemma
             if lemma == "have":
                 yield f"semi_modal({form})", 0, "have_to"
     if word == "going":
@@ -139,7 +181,7 @@ def _open_tags(word: str, sense: Sense, lexicon: WordLists) -> Iterator[tuple[st
         # The table gives most nouns a plural without an ending, for their use as mass nouns.
         if sense.form == "pl" and word == sense.lemma and "own_plural" not in classes:
             return
-        yield f"noun({sense.form})", 0.1 * (sense.form == "pl" and word == sense.lemma)
+        yield f"noun({sense.form})", _PLURAL_WITHOUT_ENDING if sense.form == "pl" and word == sense.lemma else 0
         if classes & {"female", "male", "person", "animal"}:
             yield f"creature({sense.form})", 0
         if "period" in classes:
@@ -148,17 +190,22 @@ def _open_tags(word: str, sense: Sense, lexicon: WordLists) -> Iterator[tuple[st
             yield "mass", 0
     elif sense.word_class == "verb":
         kinds = ["any_verb", *(name for name in ("transitive", "intransitive", *COMPLEMENTS) if name in classes)]
-        is_intransitive = bool(classes & {"intransitive", "motion"})
         for form in _FINITE.get(sense.form, (sense.form,)):
             yield from ((f"{kind}({form})", 0) for kind in kinds)
-            yield f"verb({form})", 2.5 if "intransitive" in classes else 0
-            yield f"lone_verb({form})", 0 if is_intransitive else 2.5 if "transitive" in classes else 0.5
+            yield f"verb({form})", _AGAINST_LISTED_USE if "intransitive" in classes else 0
+            yield f"lone_verb({form})", _cost_without_object(classes)
     else:
         yield sense.word_class, 0
 
 
+def _cost_without_object(classes: set[str]) -> float:
+    if classes & {"intransitive", "motion"}:
+        return 0
+    return _AGAINST_LISTED_USE if "transitive" in classes else _NO_OBJECT
+
+
 def _rarity(word: str, sense: Sense, senses: list[Sense], lexicon: WordLists) -> float:
-    """The dictionary has no frequencies, so this is a rule of thumb."""
+    """The cost of one sense among a word's others. The dictionary has no frequencies, so this is a rule of thumb."""
     if sense.word_class in lexicon.open_classes(sense.lemma):
         is_participle = sense.word_class == "verb" and word != sense.lemma
         if is_participle and sense.form in ("ing", "done") and "adjective" in lexicon.classes(word):
@@ -169,12 +216,12 @@ def _rarity(word: str, sense: Sense, senses: list[Sense], lexicon: WordLists) ->
         return _SELDOM
     classes = {other.word_class for other in others}
     if sense.word_class == "adverb":
-        return 1 if classes and not word.endswith("ly") else 0
+        return _RARER if classes and not word.endswith("ly") else 0
     if sense.word_class == "verb":
-        return 1 if "adjective" in classes and sense.form == "base" else 0
+        return _RARER if "adjective" in classes and sense.form == "base" else 0
     if any(other.word_class == "verb" and other.form in ("ing", "done") for other in others):
-        return 1
-    return 0.7 if sense.word_class == "noun" and "adjective" in classes else 0
+        return _RARER
+    return _NOUN_OR_ADJECTIVE if sense.word_class == "noun" and "adjective" in classes else 0
 
 
 def _guesses(word: str, lexicon: WordLists) -> list[Sense]:

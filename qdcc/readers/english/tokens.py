@@ -60,7 +60,7 @@ def tokens_of(text: str, start: int = 0, end: int | None = None) -> list[Token]:
         if match["word"]:
             found += _words(printable(word), span, normal(match["choice"] or ""))
         elif match["stop"]:
-            found.append(Token("?" if "?" in word else "!" if "!" in word else ".", *span))
+            found.append(Token(next((stop for stop in "?!" if stop in word), "."), *span))
         elif word == "'" and re.match(r"s\b", text[span[1] : span[1] + 2]):  # "Alice 's", as corpora have it
             found.append(Token("'", *span))
         elif word == "'" and found and found[-1].end == span[0] and found[-1].word.endswith("s") and opened != "'":

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from qdcc.language import printer
@@ -56,7 +57,7 @@ def following(stories: int = 1000, *, directions: int = 2, actors: Sequence[int]
     parts = [title + printer.model({"ansatz": "sim4(layers = 3)", "qubits": 1}), _vocabulary(world, names)]
     for index, label in enumerate(labels):
         sentences, pair = _story_with(label == "yes", world, names[: draw.choice(actors)], draw)
-        answers = {"yes": (Call("same_way", pair),), "no": (Call("other_way", pair),)}
+        answers = {"yes": (_said("same_way", *pair),), "no": (_said("other_way", *pair),)}
         story = f"story{index}"
         parts.append(printer.text(story, sentences) + printer.question(f"q{index}", story, answers, label))
     return printer.paragraphs(parts)
@@ -74,6 +75,12 @@ def _vocabulary(world: _World, actors: Sequence[str]) -> str:
         printer.text("opposes", [(Call("follows", _WHO_WHOM), Call("turns_around", _WHO))], _WHO_WHOM),
     ]
     return "".join(declarations)
+
+
+@lru_cache(4096)
+def _said(verb: str, *actors: str) -> Call:
+    """Stories repeat a few statements, and it is quicker to find one than to make it again."""
+    return Call(verb, actors)
 
 
 def _largest_cast(actors: Sequence[int]) -> int:
@@ -98,16 +105,16 @@ def _story(world: _World, cast: Sequence[str], draw: random.Random) -> tuple[lis
     """The sentences, and each actor's last heading."""
     directions = len(world.headings)
     heading = {actor: draw.randrange(directions) for actor in cast}
-    sentences = [Call(f"walks_{world.headings[heading[actor]]}", (actor,)) for actor in cast]
+    sentences = [_said(f"walks_{world.headings[heading[actor]]}", actor) for actor in cast]
     turning = draw.uniform(0, _MOST_TURNING)
     for _ in range(draw.randint(len(cast), _MOST_EVENTS * len(cast))):
         who, whom = draw.sample(cast, 2)
         if draw.random() < turning:
             verb = draw.choice(list(world.turns))
-            sentences.append(Call(verb, (who,)))
+            sentences.append(_said(verb, who))
             heading[who] = (heading[who] + world.turns[verb]) % directions
         else:
             verb, turn = draw.choice((("follows", 0), ("opposes", directions // 2)))
-            sentences.append(Call(verb, (who, whom)))
+            sentences.append(_said(verb, who, whom))
             heading[who] = (heading[whom] + turn) % directions
     return sentences, heading

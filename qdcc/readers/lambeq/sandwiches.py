@@ -80,7 +80,8 @@ def _nouns_after(box: LambeqBox, nouns: list[str]) -> list[str]:
         return nouns[::-1]
     if len(box.cod) == len(nouns):
         return nouns
-    return [nouns[0] if box.kind == "spider" and nouns else box.word.name or box.kind] * len(box.cod)
+    noun = nouns[0] if box.kind == "spider" and nouns else box.word.name or box.kind
+    return [noun for _ in box.cod]
 
 
 def _slice(frame: Word, tag: str) -> Layer:

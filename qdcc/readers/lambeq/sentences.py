@@ -21,7 +21,7 @@ class TypedSentence(NamedTuple):
     goal: Atom
 
     def readings(self, types: Sequence[Sequence[Formula]], most: int = 2) -> list[Reading]:
-        """If each word may have any of these types."""
+        """The readings that the sentence has if each word may have any of these types."""
         tokens = [
             Token(tuple(own), phrases=tuple(len(run) for run in self.phrases if run.start == index))
             for index, own in enumerate(types)

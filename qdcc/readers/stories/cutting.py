@@ -25,7 +25,7 @@ class Story(NamedTuple):
     name: str
     passages: list[Passage]
     row: Row | None = None
-    """Its label and its place, if it has a topic."""
+    """The row that gives its label and its place, if it has a topic."""
     is_row: bool = False
 
 

@@ -15,7 +15,7 @@ from qdcc.support.diagnostics import QdccError, Report, Source
 
 
 class TypedLexicon:
-    """A word named `_TAG` gives its types to every word that ends in that tag."""
+    """The typed words of a lexicon. A word named `_TAG` gives its types to every word that ends in that tag."""
 
     def __init__(self, source: Source) -> None:
         self._source, report = source, Report()

@@ -18,7 +18,7 @@ from qdcc.support.diagnostics import did_you_mean, listed
 
 
 class RowParse(NamedTuple):
-    """Words are numbered through the whole row."""
+    """A row's words and their reading. Words are numbered through the whole row."""
 
     names: tuple[str, ...]
     entries: tuple[str, ...]

@@ -11,7 +11,7 @@ from qdcc.support.diagnostics import printable
 Words = tuple[str, ...]
 """The words of one sentence."""
 IsWord = Callable[[str], object]
-"""Whether a lexicon has a word."""
+"""A test of whether a lexicon has a word."""
 
 # A name cannot hold a straight double quote, so a word keeps it as a closing one.
 _QUOTES = str.maketrans(
