@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 import qdcc
 from benchmarks.oracles_corpora import corpus_source
 from benchmarks.oracles_streaming import gate_by_gate
+from qdcc.compiler.formats.qasm import qasm
 from qdcc.oracles.constructions.candidates import candidates, paper_candidate
 from qdcc.oracles.output.streaming import text_of
 from qdcc.oracles.primitives.rotations import multiplexed_rotation
@@ -122,6 +123,34 @@ def test_a_device_prepares_the_same_states(target, tmp_path):
     before, after = ([named(operations, site) for site in device[end]] for end in ("sites_before", "sites_after"))
     rows = prepared(operations, oracle.w, 4, before=before, after=after)
     assert_prepares(rows, oracle.w, 4)
+    assert_parallel(rows, prepared(read_back.from_pytket(oracle.w.to_pytket()), oracle.w, 4))
+
+
+def generic_backend(gates, couplers):
+    from qiskit.providers.fake_provider import GenericBackendV2
+
+    return GenericBackendV2(8, gates, coupling_map=couplers, noise_info=False, seed=1)
+
+
+LINE = [[q, q + 1] for q in range(7)]
+
+
+@pytest.mark.parametrize(
+    ("make_device", "gates"),
+    [
+        (lambda: qdcc.Device("line", 8, gates=["r", "cz"], couplers=LINE), {"r", "cz"}),
+        (lambda: qdcc.Device("trap", 8, gates=["rx", "ry", "rz", "rxx"]), {"rx", "ry", "rz", "rxx"}),
+        (lambda: generic_backend(["rz", "sx", "cx"], LINE), {"rz", "sx", "cx"}),
+    ],
+    ids=["a lattice without rz", "all to all", "a Qiskit backend"],
+)
+def test_any_device_prepares_the_same_states_in_its_own_gates(make_device, gates):
+    oracle = qdcc.oracle(qdcc.loads(corpus_source(4, 2, 4, 5, 1)), random_weights=1, device=make_device())
+    placed = oracle.placed["W"]
+    assert {gate.name for gate in placed.circuit.gates} <= gates
+    operations = read_back.read(qasm(placed.circuit, placed.device))
+    before, after = ([named(operations, site) for site in sites] for sites in (placed.before, placed.after))
+    rows = prepared(operations, oracle.w, 4, before=before, after=after)
     assert_parallel(rows, prepared(read_back.from_pytket(oracle.w.to_pytket()), oracle.w, 4))
 
 
