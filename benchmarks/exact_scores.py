@@ -1,4 +1,4 @@
-"""Exact scores of long stories: `qdcc eval` beside opt_einsum, on the same box tensors."""
+"""Exact scores of long stories: `qdcc eval` beside opt_einsum, on the same tensors."""
 
 from collections.abc import Sequence
 from time import process_time
@@ -10,9 +10,9 @@ import opt_einsum
 import qdcc
 from benchmarks.process import run_qdcc
 from benchmarks.workloads import Workload
-from qdcc.exact.boxes import Form
 from qdcc.exact.contract import Contractor
 from qdcc.exact.network import DISCARDED, Network, network_of
+from qdcc.exact.operations import Form
 from qdcc.exact.planner import pruned
 from qdcc.lower.diagrams import lower_task
 
@@ -54,9 +54,9 @@ def row(workload: Workload, sample: int | None) -> dict[str, str]:
 def _operands(network: Network, contractor: Contractor) -> list[Any]:
     """Each tensor and then its legs, as `einsum` takes them."""
     operands = []
-    for box, legs in zip(*network, strict=True):
+    for operation, legs in zip(*network, strict=True):
         index = tuple(0 if leg == DISCARDED else slice(None) for leg in legs)
-        operands += [contractor.tensor(box, Form.MIXED)[index], [leg for leg in legs if leg != DISCARDED]]
+        operands += [contractor.tensor(operation, Form.MIXED)[index], [leg for leg in legs if leg != DISCARDED]]
     return [*operands, []]
 
 

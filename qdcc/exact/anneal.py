@@ -1,6 +1,7 @@
 """Better orders for wide networks, by simulated annealing on the contraction tree.
 
-cotengra has this search too, but in Python it would take longer than the contractions that it saves.
+cotengra has this search too, but there it takes longer than the contractions that it saves, as `benchmarks/orders.py`
+shows. The tree's nodes are numbered as in a `Path`, and each node's legs are a row of bits.
 """
 
 import numpy as np
@@ -10,6 +11,11 @@ from qdcc.exact.order import Legs, Order, Path, contractions, priced
 from qdcc.support.jit import compiled
 
 _MOST_LEGS = 4096  # a move takes time in proportion, and a longer network that is also wide is out of reach anyway
+_LEGS_A_MOVE = 256  # a move on this many more legs takes about as long as one more move
+_WORD_BITS = 64
+_HIGHEST_RANK = 400  # the size of a larger tensor might not fit a float
+_LAST_BETA = 16  # the inverse temperature at the end of a run, for legs of size 2
+_MULTIPLIER, _INCREMENT = 6364136223846793005, 1442695040888963407  # Knuth's linear congruential generator
 
 
 class Annealer:
@@ -18,44 +24,55 @@ class Annealer:
     def __init__(self, legs: Legs, path: Path, dimension: int, traffic: float) -> None:
         self._legs, self._dimension, self._traffic = legs, dimension, traffic
         self._children = np.array(path, np.int64).reshape(-1, 2)
-        # A merge that makes nothing larger is all but surely right, so the search leaves it whole.
-        nodes, whole = list(legs), [True] * len(legs)
-        for (a, b), (left, right) in zip(path, contractions(legs, path), strict=True):
-            nodes.append(left ^ right)
-            whole.append(whole[a] and whole[b] and len(nodes[-1]) <= max(len(left), len(right)))
-        self._whole = np.array(whole)
-        self._movable = np.flatnonzero(~self._whole)
-        atoms = [node for node in self._children[self._movable - len(legs)].ravel() if whole[node]]
-        bits = {leg: bit for bit, leg in enumerate(sorted({leg for atom in atoms for leg in nodes[atom]}))}
-        self.moves_per_sweep = len(self._movable) * (1 + len(bits) // 256) if len(bits) <= _MOST_LEGS else 0
-        self._sets = np.zeros((len(nodes), len(bits) // 64 + 1 if self.moves_per_sweep else 0), np.uint64)
-        for node in (*atoms, *self._movable) if self.moves_per_sweep else ():
-            mask = sum(1 << bits[leg] for leg in nodes[node])
-            self._sets[node] = np.frombuffer(mask.to_bytes(self._sets[node].nbytes, "little"), np.uint64)
 
-    def run(self, sweeps: int, hottest: float) -> Order:
-        """Cool from the inverse temperature `hottest`, and keep the best tree seen. The same calls give the same."""
-        sizes = float(self._dimension) ** np.minimum(np.arange(self._sets.shape[1] * 64 + 1), 400)
-        trial = self._children.copy(), self._sets.copy()
-        schedule = np.linspace(hottest, 16 / np.log2(self._dimension), sweeps)
-        _anneal(*trial, self._children, self._sets, self._movable, self._whole, sizes, self._traffic, schedule)
+        # A subtree in which no merge makes anything larger is all but surely right, so the search leaves it fixed.
+        nodes, is_fixed = list(legs), [True] * len(legs)
+        for (a, b), (left, right) in zip(path, contractions(legs, path), strict=True):
+            merged = left ^ right
+            nodes.append(merged)
+            is_fixed.append(is_fixed[a] and is_fixed[b] and len(merged) <= max(len(left), len(right)))
+        self._is_fixed = np.array(is_fixed)
+        self._movable = np.flatnonzero(~self._is_fixed)
+        fixed_subtrees = [node for node in self._children[self._movable - len(legs)].ravel() if is_fixed[node]]
+        legs_in_play = sorted({leg for node in fixed_subtrees for leg in nodes[node]})
+
+        self.moves_per_sweep = 0
+        """The work of one sweep over the tree. It is 0 if nothing can move, or if the network is too long."""
+        self._masks = np.zeros((len(nodes), 0), np.uint64)
+        if legs_in_play and len(legs_in_play) <= _MOST_LEGS:
+            self.moves_per_sweep = len(self._movable) * (1 + len(legs_in_play) // _LEGS_A_MOVE)
+            self._masks = np.zeros((len(nodes), len(legs_in_play) // _WORD_BITS + 1), np.uint64)
+            bits = {leg: bit for bit, leg in enumerate(legs_in_play)}
+            for node in (*fixed_subtrees, *self._movable):
+                mask = sum(1 << bits[leg] for leg in nodes[node])
+                self._masks[node] = np.frombuffer(mask.to_bytes(self._masks[node].nbytes, "little"), np.uint64)
+
+    def run(self, sweeps: int, first_beta: float) -> Order:
+        """Cool from the inverse temperature `first_beta`, and keep the best tree seen. The result is repeatable."""
+        ranks = np.arange(self._masks.shape[1] * _WORD_BITS + 1)
+        sizes = float(self._dimension) ** np.minimum(ranks, _HIGHEST_RANK)
+        betas = np.linspace(first_beta, _LAST_BETA / np.log2(self._dimension), sweeps)
+        trial = self._children.copy(), self._masks.copy()
+        _anneal(*trial, self._children, self._masks, self._movable, self._is_fixed, sizes, self._traffic, betas)
         return priced(self._legs, self._path(), self._dimension)
 
     def _path(self) -> Path:
-        """Depth first, so that few results wait at once."""
+        """The tree's merges depth first, so that few results wait at once."""
         leaves, children = len(self._legs), self._children.tolist()
-        stack, visited = [leaves + len(children) - 1], []
+        root = leaves + len(children) - 1
+        stack, parents_first = [root], []
         while stack:
             if (node := stack.pop()) >= leaves:
-                visited.append(node)
+                parents_first.append(node)
                 stack += children[node - leaves]
-        numbers = {node: number for number, node in enumerate(reversed(visited), leaves)}
-        return [(numbers.get(a, a), numbers.get(b, b)) for a, b in (children[node - leaves] for node in numbers)]
+        numbers = {node: number for number, node in enumerate(reversed(parents_first), leaves)}
+        pairs = [children[node - leaves] for node in numbers]
+        return [(numbers.get(a, a), numbers.get(b, b)) for a, b in pairs]  # a leaf keeps its number
 
 
 @compiled
 def _ones(bits: np.uint64) -> np.uint64:
-    """LLVM knows this for the processor's own instruction."""
+    """The number of bits that are set. LLVM turns this loop into the processor's own instruction."""
     count = np.uint64(0)
     while bits:
         bits &= bits - np.uint64(1)
@@ -66,51 +83,65 @@ def _ones(bits: np.uint64) -> np.uint64:
 @compiled
 def _anneal(
     children: Ints,
-    sets: Numbers,
+    masks: Numbers,
     best_children: Ints,
-    best_sets: Numbers,
+    best_masks: Numbers,
     movable: Ints,
-    whole: Numbers,
+    is_fixed: Numbers,
     sizes: Reals,
     traffic: float,
-    schedule: Reals,
+    betas: Reals,
 ) -> None:
-    """A move turns ((a, b), c) into ((a, c), b), and is judged by the ratio of those two merges' costs alone."""
-    leaves, words = len(children) + 1, sets.shape[1]
-    random, least = np.uint64(len(schedule)), np.inf
-    for beta in schedule:
-        total = 0.0
+    """Sweep once for each inverse temperature, and try one move at each movable node.
+
+    A move turns ((a, b), c) into ((a, c), b), and is judged by the ratio of those two merges' costs alone.
+    """
+    leaves, words = len(children) + 1, masks.shape[1]
+    random, least_cost = np.uint64(len(betas)), np.inf
+    for beta in betas:
+        # Keep the tree if it is the best so far.
+        cost = 0.0
         for node in movable:
+            left, right = children[node - leaves, 0], children[node - leaves, 1]
             touched = made = np.uint64(0)
             for word in range(words):
-                touched += _ones(sets[children[node - leaves, 0], word] | sets[children[node - leaves, 1], word])
-                made += _ones(sets[node, word])
-            total += sizes[touched] + traffic * sizes[made]
-        if total < least:
-            least = total
+                touched += _ones(masks[left, word] | masks[right, word])
+                made += _ones(masks[node, word])
+            cost += sizes[touched] + traffic * sizes[made]
+        if cost < least_cost:
+            least_cost = cost
             for node in movable:
-                for end in range(2):
-                    best_children[node - leaves, end] = children[node - leaves, end]
+                for child in range(2):
+                    best_children[node - leaves, child] = children[node - leaves, child]
                 for word in range(words):
-                    best_sets[node, word] = sets[node, word]
+                    best_masks[node, word] = masks[node, word]
+
         for node in movable:
-            random = random * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)  # Knuth's generator
-            side, turn = np.int64(random >> np.uint64(63)), np.int64(random >> np.uint64(62)) & 1
-            if whole[children[node - leaves, side]]:
-                side ^= np.int64(1)
-            inner, c = children[node - leaves, side], children[node - leaves, 1 - side]
-            if whole[inner]:
+            # The top two random bits choose which child is (a, b), and which of its own children is a.
+            random = random * np.uint64(_MULTIPLIER) + np.uint64(_INCREMENT)
+            inner_side, a_side = np.int64(random >> np.uint64(63)), np.int64(random >> np.uint64(62)) & 1
+            if is_fixed[children[node - leaves, inner_side]]:
+                inner_side ^= np.int64(1)
+            inner, c = children[node - leaves, inner_side], children[node - leaves, 1 - inner_side]
+            if is_fixed[inner]:
                 continue
-            a, b = children[inner - leaves, turn], children[inner - leaves, 1 - turn]
+            a, b = children[inner - leaves, a_side], children[inner - leaves, 1 - a_side]
+
+            # Count the legs that the inner and the outer merge touch, and those of the tensor that the inner one makes.
             old_inner = old_outer = old_made = new_inner = new_outer = new_made = np.uint64(0)
             for word in range(words):
-                x, y, z = sets[a, word], sets[b, word], sets[c, word]
-                old_inner, old_outer = old_inner + _ones(x | y), old_outer + _ones(x ^ y | z)
-                new_inner, new_outer = new_inner + _ones(x | z), new_outer + _ones(x ^ z | y)
-                old_made, new_made = old_made + _ones(x ^ y), new_made + _ones(x ^ z)
-            old = sizes[old_inner] + sizes[old_outer] + traffic * sizes[old_made]
-            new = sizes[new_inner] + sizes[new_outer] + traffic * sizes[new_made]
-            if new <= old or float(random << np.uint64(2)) < 2.0**64 * (old / new) ** beta:
-                children[inner - leaves, 1 - turn], children[node - leaves, 1 - side] = c, b
+                of_a, of_b, of_c = masks[a, word], masks[b, word], masks[c, word]
+                old_inner += _ones(of_a | of_b)
+                old_outer += _ones((of_a ^ of_b) | of_c)
+                old_made += _ones(of_a ^ of_b)
+                new_inner += _ones(of_a | of_c)
+                new_outer += _ones((of_a ^ of_c) | of_b)
+                new_made += _ones(of_a ^ of_c)
+            old_cost = sizes[old_inner] + sizes[old_outer] + traffic * sizes[old_made]
+            new_cost = sizes[new_inner] + sizes[new_outer] + traffic * sizes[new_made]
+
+            # The other random bits decide whether a move for the worse is taken.
+            if new_cost <= old_cost or float(random << np.uint64(2)) < 2.0**64 * (old_cost / new_cost) ** beta:
+                children[inner - leaves, 1 - a_side], children[node - leaves, 1 - inner_side] = c, b
                 for word in range(words):
-                    sets[inner, word] = sets[a, word] ^ sets[c, word]
+                    masks[inner, word] = masks[a, word] ^ masks[c, word]

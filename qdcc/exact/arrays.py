@@ -9,3 +9,5 @@ Ints = NDArray[np.int64]
 Reals = NDArray[np.float64]
 Complexes = NDArray[np.complex128]
 Numbers = NDArray[Any]
+Records = NDArray[Any]
+"""A structured array, with one of the types in `records.py`."""

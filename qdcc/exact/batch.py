@@ -2,14 +2,16 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import reduce
 from itertools import accumulate, pairwise
+from operator import add
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from qdcc.exact.arrays import Ints, Numbers, Reals
-from qdcc.exact.boxes import Form
+from qdcc.exact.operations import Form
 from qdcc.exact.planner import LOOPS, Planner, pruned
 from qdcc.exact.rounding import with_noise
 from qdcc.exact.scaled import OF_ZERO, UNDERFLOW
@@ -43,7 +45,7 @@ class ScaledScores(NamedTuple):
         return self.times_powers(self.mantissas)
 
     def logarithms(self) -> Reals:
-        """To base 2, and minus infinity for a score that is not positive."""
+        """The scores' logarithms to base 2, with minus infinity for a score that is not positive."""
         with np.errstate(divide="ignore"):
             return np.log2(np.maximum(self.mantissas, 0)) + (0 if self.exponents is None else self.exponents)
 
@@ -65,17 +67,23 @@ class Batch:
         if missing := used.difference(trainable):
             raise ValueError(f"`words` lacks {listed(sorted(word.key for word in missing))}")
         bounds = list(accumulate((word.template.angles for word in trainable), initial=0))
-        self.slices: Mapping[Word, slice] = dict(zip(trainable, map(slice, bounds, bounds[1:]), strict=True))
+        self.slices: Mapping[Word, slice] = {
+            word: slice(start, end) for word, (start, end) in zip(trainable, pairwise(bounds), strict=True)
+        }
         """Where each trainable word's angles are in the vector."""
         self.size = bounds[-1]
+        """The length of the angle vector."""
         self.labels = max(map(len, examples), default=0)
+        """The most labels of any example."""
+
         planner, planned = Planner(LOOPS), []
         for row, example in enumerate(examples):
             cones = [pruned(diagram) for diagram in example]
             schedules = planner.schedules(cones, f"the task `{names[row]}`" if names else f"example {row + 1:,}")
             planned.append({schedule.form: schedule for schedule in schedules})
         self._rows = np.arange(len(examples))
-        self._present = np.arange(self.labels) < np.array([len(example) for example in examples])[:, None]
+        label_counts = np.array([len(example) for example in examples])
+        self._has_label = np.arange(self.labels) < label_counts[:, None]
         self._tapes = [
             Tape([schedules.get(form) for schedules in planned], form, self.slices)
             for form in Form
@@ -96,7 +104,7 @@ class Batch:
         """Scores and a pullback that never underflow. A `probe` other than 0 adds the noise of `rounding.py`."""
         vector, chosen = self._arguments(angles, rows)
         scores, pullback = self._plain(vector, chosen, probe)
-        is_low = (np.abs(scores) < UNDERFLOW) & self._present[chosen]
+        is_low = (np.abs(scores) < UNDERFLOW) & self._has_label[chosen]
         if not is_low.any():
             return ScaledScores(scores, None, pullback)
 
@@ -104,12 +112,13 @@ class Batch:
         mantissas, powers = np.zeros((len(low), self.labels)), np.full((len(low), self.labels), OF_ZERO)
         pullbacks = [_run_scaled(tape, vector, chosen[low], mantissas, powers, probe) for tape in self._tapes]
         # A row whose low scores are exact zeros lost nothing, and keeps its plain scores and gradient.
-        is_kept = (is_low[low] & (mantissas != 0)).any(axis=1)
-        redone, exponents = low[is_kept], np.zeros(scores.shape, np.int64)
-        scores[redone], exponents[redone] = mantissas[is_kept], powers[is_kept]
+        is_redone = (is_low[low] & (mantissas != 0)).any(axis=1)
+        redone, exponents = low[is_redone], np.zeros(scores.shape, np.int64)
+        scores[redone], exponents[redone] = mantissas[is_redone], powers[is_redone]
 
         def scaled_pullback(of_mantissas: Reals) -> Reals:
-            of_plain, of_low = of_mantissas.copy(), of_mantissas[low] * is_kept[:, None]
+            of_low = np.where(is_redone[:, None], of_mantissas[low], 0.0)
+            of_plain = of_mantissas.copy()
             of_plain[redone] = 0
             gradient = sum((back(of_low) for back in pullbacks), np.zeros(self.size))
             return gradient + pullback(of_plain) if of_plain.any() else gradient
@@ -118,13 +127,16 @@ class Batch:
 
     def _arguments(self, angles: ArrayLike, rows: ArrayLike | None) -> tuple[Reals, Ints]:
         vector = _checked(angles, (self.size,), "angles")
-        # Indexing checks the rows, which the compiled loops do not.
-        chosen = self._rows if rows is None else self._rows[np.asarray(rows) if np.size(rows) else slice(0)].ravel()
-        return vector, chosen
+        if rows is None:
+            return vector, self._rows
+        if not np.size(rows):  # an empty list would become an array of floats, which cannot index
+            return vector, self._rows[:0]
+        return vector, self._rows[np.asarray(rows)].ravel()  # indexing checks the rows, which the loops do not
 
     def _plain(self, vector: Reals, chosen: Ints, probe: int) -> tuple[Reals, Callable[[ArrayLike], Reals]]:
         scores = np.zeros((len(chosen), self.labels))
-        pullbacks = [_run(tape, vector, chosen, scores, probe) for tape in self._tapes if len(chosen)]
+        tapes = self._tapes if len(chosen) else []
+        pullbacks = [_run(tape, vector, chosen, scores, probe) for tape in tapes]
 
         def pullback(of_scores: ArrayLike) -> Reals:
             checked = _checked(of_scores, scores.shape, "derivatives by the scores")
@@ -142,7 +154,7 @@ def _run(tape: Tape, angles: Reals, rows: Ints, scores: Reals, probe: int) -> Ca
 
     def pullback(of_scores: Reals) -> Reals:
         parts = _mapped(lambda chunk: tape.pullback(table, rows[chunk], kept, of_scores[chunk]), chunks)
-        return to_angles(sum(parts, next(parts)))
+        return to_angles(reduce(add, parts))
 
     return pullback
 
@@ -150,29 +162,35 @@ def _run(tape: Tape, angles: Reals, rows: Ints, scores: Reals, probe: int) -> Ca
 def _run_scaled(
     tape: Tape, angles: Reals, rows: Ints, mantissas: Reals, exponents: Ints, probe: int
 ) -> Callable[[Reals], Reals]:
-    """`_run` with exponents."""
+    """Add one form's scores as mantissas and exponents, and give the pullback of the mantissas."""
     table, to_angles = _table(tape, angles, rows, probe)
     chunks = _chunks(tape.products[rows])
     list(_mapped(lambda chunk: tape.add_scaled_scores(table, rows[chunk], mantissas[chunk], exponents[chunk]), chunks))
 
     def pullback(of_mantissas: Reals) -> Reals:
-        parts = _mapped(lambda own: tape.scaled_pullback(table, rows[own], of_mantissas[own], exponents[own]), chunks)
-        return to_angles(sum(parts, next(parts)))
+        parts = _mapped(
+            lambda chunk: tape.scaled_pullback(table, rows[chunk], of_mantissas[chunk], exponents[chunk]), chunks
+        )
+        return to_angles(reduce(add, parts))
 
     return pullback
 
 
 def _table(tape: Tape, angles: Reals, rows: Ints, probe: int) -> tuple[Numbers, Callable[[Numbers], Reals]]:
     table, to_angles = tape.tensors(angles, rows)
-    return with_noise(table, probe) if probe else table, to_angles
+    if probe:
+        table = with_noise(table, probe)
+    return table, to_angles
 
 
 def _chunks(products: Ints) -> list[slice]:
+    """Runs of rows that each take about `_CHUNK` multiplications."""
     totals = products.cumsum()
     if totals[-1] < 2 * _CHUNK:
         return [slice(None)]
-    starts = np.unique((totals - products) // _CHUNK, return_index=True)[1]
-    return [slice(*pair) for pair in pairwise([*starts, len(products)])]
+    chunk_of_row = (totals - products) // _CHUNK
+    _, starts = np.unique(chunk_of_row, return_index=True)
+    return [slice(start, end) for start, end in pairwise([*starts, len(products)])]
 
 
 def _mapped(work: Callable[[slice], _Result], chunks: Sequence[slice]) -> Iterator[_Result]:

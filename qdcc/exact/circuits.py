@@ -1,10 +1,11 @@
 """Reading a circuit back as a diagram, so that the same planner can contract it."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from qdcc.exact.boxes import runs
 from qdcc.ir.circuit import Circuit
 from qdcc.ir.diagram import Diagram, Op, Step, Wire
+from qdcc.ir.fusion import runs_of
 from qdcc.ir.gates import Gate, flatten
 from qdcc.ir.readout import Readout
 from qdcc.ir.spiders import ZERO
@@ -23,7 +24,8 @@ class CircuitReader:
         if circuit.readout is Readout.BELL:  # one more wire takes the parity of the pairs
             gates += [Gate("ccx", (a, b, wires)) for a, b in zip(scored[::2], scored[1::2], strict=False)]
             scored, wires = [wires], wires + 1
-        tested, outcome = scored[: len(scored) - circuit.outcome], tuple(scored[len(scored) - circuit.outcome :])
+        first_outcome = len(scored) - circuit.outcome
+        tested, outcome = scored[:first_outcome], tuple(scored[first_outcome:])
         steps: list[Step] = []
         opened: set[int] = set()
 
@@ -32,49 +34,63 @@ class CircuitReader:
             opened.update(on)
             steps.append(Step(op, on, word))
 
-        for run, on in runs(gates):
-            if run not in self._words:
-                self._words[run] = Word("<gates>", (1,) * len(on), 0, Template(run, 0))
-            add(Op.APPLY, on, self._words[run])
+        for run in runs_of(gates):
+            add(Op.APPLY, run.qubits, self._word(run.renumbered(), len(run.qubits)))
         for wire in tested:
             add(Op.TEST, (wire,), ZERO)
         if outcome:
             add(Op.MEASURE, outcome, None)
         return Diagram((Wire("q", 1),) * wires, tuple(steps), Readout.OUTCOME if outcome else Readout.ZEROS)
 
+    def _word(self, gates: tuple[Gate, ...], width: int) -> Word:
+        if gates not in self._words:
+            self._words[gates] = Word("<gates>", (1,) * width, 0, Template(gates, 0))
+        return self._words[gates]
 
-def defer(circuit: Circuit) -> tuple[list[Gate], list[int], int]:
-    """The principle of deferred measurement: unitary gates, the wires of the scored bits, and the number of wires.
+
+class Unitary(NamedTuple):
+    """A circuit without measurements or resets. A gate that has a `bit` has its control as its first wire."""
+
+    gates: list[Gate]
+    scored: list[int]
+    """The wire of each scored bit."""
+    wires: int
+
+
+_CONTROLLED = 0  # the `bit` of every controlled gate: which it was no longer matters, and equal gates share a tensor
+
+
+def defer(circuit: Circuit) -> Unitary:
+    """Apply the principle of deferred measurement.
 
     A bit is a wire that only ever controls. A reset or an overwritten bit leaves its wire, which discards it.
-    A gate that comes back with a `bit` has such a wire first, as its control.
     """
     gates: list[Gate] = []
-    current: dict[int, int] = {}
-    """The wire of each qubit, and of each bit b at ~b."""
-    measured: dict[int, int] = {}
-    """The bit's wire, for each qubit that has not been touched since its measurement."""
-    count = 0
+    current: dict[int, int] = {}  # the wire of each qubit and bit, which are numbered as by `Gate.resources`
+    measured: dict[int, int] = {}  # the bit's wire, for each qubit that has not been touched since its measurement
+    wires = 0
 
-    def wire(resource: int) -> int:
-        nonlocal count
+    def wire_of(resource: int) -> int:
+        nonlocal wires
         if resource not in current:
-            current[resource], count = count, count + 1
-            if resource in measured:
-                gates.append(Gate("x", (measured.pop(resource), current[resource]), bit=0))
+            current[resource] = wires
+            wires += 1
+            if resource in measured:  # the qubit carries on, as a copy of its bit
+                gates.append(Gate("x", (measured.pop(resource), current[resource]), bit=_CONTROLLED))
         return current[resource]
 
     for gate in flatten(circuit.gates):
         if gate.name == "reset":
             current.pop(gate.qubits[0], None)
             measured.pop(gate.qubits[0], None)
-        elif gate.name == "measure":
+        elif gate.name == "measure":  # the bit takes over the qubit's wire
             qubit, bit = gate.resources()
-            current[bit] = measured[qubit] = wire(qubit)
+            current[bit] = measured[qubit] = wire_of(qubit)
             del current[qubit]
         elif gate.bit is None:
-            gates.append(gate.on(tuple([wire(qubit) for qubit in gate.qubits])))
-        else:  # which bit it was no longer matters, and equal gates share their tensors
-            gates.append(Gate(gate.name, tuple(map(wire, (~gate.bit, *gate.qubits))), gate.angles, 0))
-    scored = [wire(~bit) for bit in range(circuit.scored)]
-    return gates, scored, count
+            gates.append(gate.on(tuple([wire_of(qubit) for qubit in gate.qubits])))
+        else:
+            *qubits, bit = gate.resources()
+            gates.append(Gate(gate.name, tuple(map(wire_of, (bit, *qubits))), gate.angles, _CONTROLLED))
+    scored = [wire_of(~bit) for bit in range(circuit.scored)]
+    return Unitary(gates, scored, wires)

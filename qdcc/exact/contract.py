@@ -7,20 +7,20 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache, partial
 from itertools import product
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from qdcc.exact.arrays import Numbers
-from qdcc.exact.boxes import TO_PAULI, Box, Form
 from qdcc.exact.meter import Meter
 from qdcc.exact.network import DISCARDED
+from qdcc.exact.operations import Form, Operation
 from qdcc.exact.rounding import noise, with_noise
 from qdcc.exact.scaled import UNDERFLOW, Scaled
 from qdcc.exact.schedule import FREE, Pattern, Schedule
-from qdcc.ir.embedding.matrices import I2, Matrix, apply, kron, matrix_of
+from qdcc.exact.tensors import tensor_of
 from qdcc.ir.embedding.weights import Weights
-from qdcc.ir.gates import CACHED_BODIES, Affine, Gate
+from qdcc.ir.gates import CACHED_BODIES
 from qdcc.support.parallel.workers import ALONE, Workers
 
 Tensor = Any
@@ -36,19 +36,21 @@ _Result = TypeVar("_Result")
 
 
 class Contractor:
-    """Scores under one set of weights. It makes each box's tensor once."""
+    """It contracts schedules under one set of weights. It makes each operation's tensor once."""
 
     def __init__(self, weights: Weights) -> None:
         self._weights = weights
-        self._tensors: dict[tuple[Box, Form], Numbers] = {}
+        self._tensors: dict[tuple[Operation, Form], Numbers] = {}
 
-    def tensor(self, box: Box, form: Form) -> Numbers:
-        if (box, form) not in self._tensors:
-            angles = self._weights.words.get(box.word.key, ()) if box.word else ()
-            matrix = _isometry(box, angles)
-            tensor = matrix if form is Form.PURE else _transfer(box, matrix)
-            self._tensors[box, form] = tensor.reshape([form] * box.rank(form))
-        return self._tensors[box, form]
+    def tensor(self, operation: Operation, form: Form) -> Numbers:
+        if (operation, form) not in self._tensors:
+            angles = self._weights.words.get(operation.word.key, ()) if operation.word else ()
+            self._tensors[operation, form] = tensor_of(operation, form, angles)
+        return self._tensors[operation, form]
+
+    def roots(self, schedule: Schedule) -> list[Numbers]:
+        """Each label's last tensor, in plain floats, for a schedule that slices nothing."""
+        return _Contraction(self, schedule, probe=0, is_scaled=False).roots(held=())
 
     def scores(
         self, schedules: Sequence[Schedule], workers: Workers = ALONE, meter: Meter | None = None, probe: int = 0
@@ -76,27 +78,30 @@ class _Contraction:
     probe: int
     is_scaled: bool
     tick: Callable[[float], None] | None = None
-    """Takes the multiplications of each merge when it is done."""
+    """This is called with the multiplications of each merge when it is done."""
 
     def scores(self, workers: Workers, meter: Meter | None) -> list[Fraction]:
         """Slices of an open leg add up as chances. Workers take those if they can, since a number is quick to send."""
-        form, (open, closed) = self.schedule.form, self.schedule.slices
-        outers = product(range(form), repeat=open)
+        form, slices = self.schedule.form, self.schedule.slices
+        open_slices = product(range(form), repeat=slices.open)
         if meter:
             meter.begin(self.schedule.products)
-        if closed and form**open < _PLENTY:
-            with self._sharing(_Contraction._roots, form ** (open + closed), workers, meter) as run:
-                found = [self._summed(outer, run) for outer in outers]
+        if slices.closed and form**slices.open < _PLENTY:
+            with self._sharing(_Contraction.roots, form**slices.total, workers, meter) as run:
+                by_slice = [self._summed(held, run) for held in open_slices]
         else:
-            with self._sharing(_Contraction._summed, form**open, workers, meter) as run:
-                found = list(run(outers))
-        return [sum(rest, first) for first, *rest in zip(*found, strict=True)]
+            with self._sharing(_Contraction._summed, form**slices.open, workers, meter) as run:
+                by_slice = list(run(open_slices))
+        return [sum(rest, first) for first, *rest in zip(*by_slice, strict=True)]
 
     @contextmanager
     def _sharing(
         self, work: Callable[["_Contraction", Held], _Result], pieces: int, workers: Workers, meter: Meter | None
     ) -> Iterator[Callable[[Iterable[Held]], Iterator[_Result]]]:
-        """Another process can only report a finished piece, so long pieces go to threads, which report each merge."""
+        """A function that maps `work` over pieces, on the workers, while the meter counts.
+
+        Another process can only report a finished piece, so long pieces go to threads, which report each merge.
+        """
         products = self.schedule.products / pieces
         if not meter:
             with workers.sharing(partial(work, self)) as run:
@@ -105,7 +110,7 @@ class _Contraction:
             yield partial(map, partial(work, replace(self, tick=meter.advance)))
         elif workers.scheduler or products < _LONG_PIECE:
             with workers.sharing(partial(work, self)) as run:
-                yield lambda helds: meter.counting(run(helds), products)
+                yield lambda slices: meter.counting(run(slices), products)
         else:
             from threadpoolctl import threadpool_limits
 
@@ -114,23 +119,26 @@ class _Contraction:
                 yield run
 
     def _summed(
-        self, outer: Held, run: Callable[[Iterable[Held]], Iterator[list[Tensor]]] | None = None
+        self, held_open: Held, run: Callable[[Iterable[Held]], Iterator[list[Tensor]]] | None = None
     ) -> list[Fraction]:
         """Each label's chance at one index of the open legs. Slices of a closed leg add up as amplitudes."""
-        form, closed = self.schedule.form, self.schedule.slices[1]
-        helds = (outer + inner for inner in product(range(form), repeat=closed))
-        slices = run(helds) if run else map(self._roots, helds)
-        sums = [deepcopy(root) for root in next(slices)] if closed else next(slices)
-        for roots in slices:
+        form, closed = self.schedule.form, self.schedule.slices.closed
+        slices = (held_open + held_closed for held_closed in product(range(form), repeat=closed))
+        results = run(slices) if run else map(self.roots, slices)
+        sums = next(results)
+        if closed:  # the sums grow in place, and a root may be a view of a leaf, or belong to two labels
+            sums = [deepcopy(root) for root in sums]
+        for roots in results:
             for label in range(len(sums)):
-                sums[label] += roots.pop(0)
+                sums[label] += roots.pop(0)  # popping frees each root at once
         return [_score(form, total) for total in sums]
 
-    def _roots(self, held: Held) -> list[Tensor]:
+    def roots(self, held: Held) -> list[Tensor]:
+        """Each label's last tensor, in the slice that holds the sliced legs at these indices."""
         schedule, tensors = self.schedule, self._leaves(held)
         last_uses = schedule.last_uses
         for number, (a, b, pattern) in enumerate(schedule.merges, len(tensors)):
-            left_axes, right_axes, summed, shape = _recipe(pattern, schedule.form)
+            left_axes, right_axes, summed, shape = _matrix_product(pattern, schedule.form)
             left = tensors[a].transpose(left_axes).reshape((-1, summed))
             right = tensors[b].transpose(right_axes).reshape((summed, -1))
             for node in (a, b):
@@ -146,13 +154,14 @@ class _Contraction:
         return [tensors[root] for root in schedule.roots.values()]
 
     def _leaves(self, held: Held) -> dict[int, Tensor]:
-        index: dict[int, int | slice] = {FREE: slice(None), DISCARDED: 0, **dict(enumerate(held))}
+        index_of: dict[int, int | slice] = {FREE: slice(None), DISCARDED: 0, **dict(enumerate(held))}
         leaves: dict[int, Tensor] = {}
-        for number, (box, legs) in enumerate(self.schedule.leaves):
-            whole = self.contractor.tensor(box, self.schedule.form)
+        for number, (operation, legs) in enumerate(self.schedule.leaves):
+            whole = self.contractor.tensor(operation, self.schedule.form)
             if self.probe:
                 whole = with_noise(whole, self.probe, number)
-            leaf = whole[(*map(index.__getitem__, legs), ...)]
+            indices = [index_of[leg] for leg in legs]
+            leaf = whole[(*indices, ...)]  # with the ellipsis, even a single entry stays an array
             leaves[number] = Scaled.of(leaf) if self.is_scaled else leaf
         return leaves
 
@@ -163,38 +172,26 @@ def _score(form: Form, root: Tensor) -> Fraction:
     return Fraction(float(np.vdot(root, root).real if form is Form.PURE else root))
 
 
+class _MatrixProduct(NamedTuple):
+    """A merge as a product of two matrices, which is what `numpy.tensordot` works out at every call."""
+
+    left_axes: list[int]
+    right_axes: list[int]
+    summed: int
+    """The size of the dimension that the two matrices share."""
+    shape: list[int]
+
+
 @lru_cache(CACHED_BODIES)
-def _recipe(pattern: Pattern, form: Form) -> tuple[list[int], list[int], int, list[int]]:
-    """What `numpy.tensordot` works out at every call. The larger tensor keeps its summed legs in order."""
-    pairs = [(ours, theirs) for ours, theirs in enumerate(pattern.left) if theirs != FREE]
-    pairs.sort(key=lambda pair: pair[len(pattern.left) < pattern.right_rank])
-    left = [axis for axis, place in enumerate(pattern.left) if place == FREE] + [ours for ours, _ in pairs]
-    right = [theirs for _, theirs in pairs] + [axis for axis in range(pattern.right_rank) if axis not in pattern.left]
-    return left, right, form ** len(pairs), [form.value] * pattern.rank
-
-
-def _isometry(box: Box, angles: Sequence[float]) -> Matrix:
-    """A row for each state of the outputs and discards, and a column for each of the inputs."""
-    matrix = np.eye(1 << box.width, dtype=complex)[:, :: 1 << (box.width - box.inputs)]
-    for gate in box.gates:
-        matrix = apply(_gate_matrix(gate, angles), gate.qubits, matrix)
-    return matrix[: 1 << (box.outputs + box.discards)]
-
-
-def _gate_matrix(gate: Gate, angles: Sequence[float]) -> Matrix:
-    """In a box, a conditional gate has its bit as its first qubit."""
-    matrix = matrix_of(gate._replace(angles=tuple(a.at(angles) if isinstance(a, Affine) else a for a in gate.angles)))
-    if gate.bit is None:
-        return matrix
-    one = np.diag([0j, 1])
-    return kron(I2 - one, np.eye(len(matrix), dtype=complex)) + kron(one, matrix)
-
-
-def _transfer(box: Box, isometry: Matrix) -> Numbers:
-    legs = box.outputs + box.inputs
-    kraus = isometry.reshape(1 << box.outputs, 1 << box.discards, -1).swapaxes(0, 1).reshape(1 << box.discards, -1)
-    doubled = (kraus.T @ kraus.conj()).reshape([2] * (2 * legs))
-    tensor = doubled.transpose([leg + side for leg in range(legs) for side in (0, legs)])
-    for leg in range(legs):
-        tensor = TO_PAULI[int(leg >= box.outputs)] @ tensor.reshape(4**leg, 4, -1)
-    return tensor.real.copy()
+def _matrix_product(pattern: Pattern, form: Form) -> _MatrixProduct:
+    summed = [(axis, place) for axis, place in enumerate(pattern.left) if place != FREE]
+    if len(pattern.left) < pattern.right_rank:  # the larger tensor keeps its summed legs in order
+        summed.sort(key=lambda pair: pair[1])
+    free_left = [axis for axis, place in enumerate(pattern.left) if place == FREE]
+    free_right = [axis for axis in range(pattern.right_rank) if axis not in pattern.left]
+    return _MatrixProduct(
+        left_axes=free_left + [axis for axis, _ in summed],
+        right_axes=[place for _, place in summed] + free_right,
+        summed=form ** len(summed),
+        shape=[form.value] * pattern.rank,
+    )

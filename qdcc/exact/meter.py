@@ -14,7 +14,7 @@ _LEAST_REPORT = 1e7  # multiplications, so that small merges do not each pay for
 
 
 class Meter:
-    """Any thread may advance it. The callback is called by one at a time."""
+    """A count of multiplications, which any thread may advance. One thread at a time calls the callback."""
 
     def __init__(self, report: Progress, planned: float) -> None:
         self._report, self._total = report, max(planned, 1)
@@ -22,7 +22,7 @@ class Meter:
         self._lock, self._is_stopped = Lock(), False
 
     def begin(self, products: float) -> None:
-        """Work beyond the plan, such as a probe, raises the total."""
+        """Announce a contraction. Work beyond the plan, such as a probe, raises the total."""
         self._begun += products
         self._total = max(self._total, self._begun)
         self._report(int(self._done), int(self._total))
@@ -37,7 +37,7 @@ class Meter:
                 self._report(int(min(self._done, self._total)), int(self._total))
 
     def counting(self, pieces: Iterable[_Item], products: float) -> Iterator[_Item]:
-        """The same pieces, each of which took this many multiplications."""
+        """Pass the pieces on, and count this many multiplications for each."""
         for piece in pieces:
             self.advance(products)
             yield piece

@@ -3,9 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from heapq import heapify, heappop, heappush
+from math import inf
 from typing import NamedTuple
 
 Legs = Sequence[frozenset[int]]
+"""The legs of each tensor. Two tensors merge into one with the legs `left ^ right`, and touch `left | right`."""
 Path = list[tuple[int, int]]
 """Pairs to contract. Each result takes the next number after those of the tensors and of earlier results."""
 
@@ -19,7 +21,11 @@ class Order(NamedTuple):
 
 
 def size_of(rank: int, dimension: int) -> float:
+    """The entries of a tensor with so many legs."""
     return float(dimension ** min(rank, _HUGE_RANK))
+
+
+_SIZES = {dimension: [size_of(rank, dimension) for rank in range(_HUGE_RANK)] for dimension in (2, 4)}
 
 
 def contractions(legs: Legs, path: Path) -> Iterator[tuple[frozenset[int], frozenset[int]]]:
@@ -32,37 +38,41 @@ def contractions(legs: Legs, path: Path) -> Iterator[tuple[frozenset[int], froze
 
 
 def priced(legs: Legs, path: Path, dimension: int) -> Order:
+    """The path together with its cost."""
     return Order(sum([size_of(len(left | right), dimension) for left, right in contractions(legs, path)]), path)
 
 
 def greedy(legs: Legs, dimension: int) -> Order:
     """Always take the neighbours whose contraction frees the most memory.
 
-    opt_einsum's greedy order follows the same rule, but its generality costs more than a small story's contraction.
+    Libraries have this rule too. `benchmarks/orders.py` compares them on the networks of small stories.
     """
     sizes = _SIZES[dimension]
-    nodes = dict(enumerate(legs))
+    nodes = dict(enumerate(legs))  # the tensors that are left
     neighbours: list[set[int]] = [set() for _ in legs]
-    first: dict[int, int] = {}
-    heap = []
+    first_end: dict[int, int] = {}
+    candidates = []  # each is the growth in memory, the later tensor and the earlier one
     for b, right in enumerate(legs):
         for leg in right:
-            if (a := first.setdefault(leg, b)) != b and a not in neighbours[b]:
+            a = first_end.setdefault(leg, b)
+            if a != b and a not in neighbours[b]:
                 neighbours[a].add(b)
                 neighbours[b].add(a)
-                heap.append((sizes[len(legs[a] ^ right)] - sizes[len(legs[a])] - sizes[len(right)], b, a))
-    heapify(heap)
+                growth = sizes[len(legs[a] ^ right)] - sizes[len(legs[a])] - sizes[len(right)]
+                candidates.append((growth, b, a))
+    heapify(candidates)
+
     path: Path = []
     products = 0.0
-    while heap:
-        _, b, a = heappop(heap)
+    while candidates:
+        _, b, a = heappop(candidates)
         if a not in nodes or b not in nodes:
             continue
         left, right, new = nodes.pop(a), nodes.pop(b), len(neighbours)
         merged = nodes[new] = left ^ right
         path.append((a, b))
-        if 2 * len(merged) >= _HUGE_RANK:
-            return Order(float("inf"), _joined(path, list(nodes), new + 1))
+        if 2 * len(merged) >= _HUGE_RANK:  # the next merge could run off the end of `sizes`
+            return Order(inf, _joined(path, list(nodes), new + 1))
         products += sizes[len(left | right)]
         neighbours.append((neighbours[a] | neighbours[b]) - {a, b})
         size = sizes[len(merged)]
@@ -71,22 +81,21 @@ def greedy(legs: Legs, dimension: int) -> Order:
             around.discard(a)
             around.discard(b)
             around.add(new)
-            heappush(heap, (sizes[len(merged ^ nodes[other])] - size - sizes[len(nodes[other])], new, other))
-    if len(nodes) > 1:
+            growth = sizes[len(merged ^ nodes[other])] - size - sizes[len(nodes[other])]
+            heappush(candidates, (growth, new, other))
+    if len(nodes) > 1:  # the network is in several pieces
         return priced(legs, _joined(path, list(nodes), len(neighbours)), dimension)
     return Order(products, path)
-
-
-_SIZES = {dimension: [size_of(rank, dimension) for rank in range(_HUGE_RANK)] for dimension in (2, 4)}
 
 
 def sweep(legs: Legs, dimension: int) -> Order:
     """Apply each tensor in turn to the states that it touches, as a simulator would. This bounds the cost by width."""
     path: Path = []
-    maker: dict[int, int] = {}
+    maker: dict[int, int] = {}  # the first tensor that has each leg
     merged_into: dict[int, int] = {}
 
     def state_of(node: int) -> int:
+        """The tensor that this one is now a part of. The trail is cut short for next time, as in union-find."""
         trail = []
         while node in merged_into:
             trail.append(node)
@@ -94,38 +103,47 @@ def sweep(legs: Legs, dimension: int) -> Order:
         merged_into.update(dict.fromkeys(trail, node))
         return node
 
-    for node, own in enumerate(legs):
-        earlier = {state_of(maker.setdefault(leg, node)) for leg in own} - {node}
-        # The oldest first: a fresh qubit then goes into the box before the box meets the large state.
+    for node, tensor in enumerate(legs):
+        earlier = {state_of(maker.setdefault(leg, node)) for leg in tensor} - {node}
+        # The oldest first: a fresh qubit then goes into the operation before that meets the large state.
         for state in sorted(earlier):
             merged_into[state] = merged_into[node] = len(legs) + len(path)
             path.append((state, node))
             node = merged_into[node]
     count = len(legs) + len(path)
-    return priced(legs, _joined(path, [node for node in range(count) if node not in merged_into], count), dimension)
+    states = [node for node in range(count) if node not in merged_into]
+    return priced(legs, _joined(path, states, count), dimension)
 
 
 def _joined(path: Path, rest: list[int], count: int) -> Path:
-    """Finish a path that has made `count` tensors by multiplying those that are left."""
-    return path + list(zip([rest[0], *range(count, count + len(rest))], rest[1:], strict=False))
+    """Finish a path that has made `count` tensors, by multiplying those that are left, one after another."""
+    joined, product = path.copy(), rest[0]
+    for number, node in enumerate(rest[1:], count):
+        joined.append((product, node))
+        product = number
+    return joined
 
 
 def ending_with(path: Path, leaf: int | None) -> Path:
-    """The same tree, hung so that `leaf` comes last. For a closed network that costs the same."""
+    """The same tree, hung so that `leaf` comes last. For a closed network that costs the same.
+
+    The merges on the way from the leaf to the root are taken out. The subtrees that hung from them are then joined,
+    from the root's end down, and the leaf follows.
+    """
     if leaf is None:
         return path
     leaves = len(path) + 1
-    turned: Path = []
-    renamed = list(range(leaves))
-    siblings, ancestor = [], leaf
-    for a, b in path:
-        renamed.append(leaves + len(turned))
+    kept: Path = []
+    renamed = list(range(leaves))  # the new number of each old tensor
+    subtrees, ancestor = [], leaf
+    for number, (a, b) in enumerate(path, leaves):
+        renamed.append(leaves + len(kept))
         if ancestor in (a, b):
-            siblings.append(renamed[a + b - ancestor])
-            ancestor = len(renamed) - 1
+            subtrees.append(renamed[b if ancestor == a else a])
+            ancestor = number
         else:
-            turned.append((renamed[a], renamed[b]))
-    return _joined(turned, [*reversed(siblings), leaf], leaves + len(turned))
+            kept.append((renamed[a], renamed[b]))
+    return _joined(kept, [*reversed(subtrees), leaf], leaves + len(kept))
 
 
 def leg_to_slice(legs: Legs, path: Path, dimension: int) -> int:

@@ -6,10 +6,13 @@ from qdcc.ir.spiders import ONE, ZERO
 
 def by_outcome(diagram: Diagram, outcomes: int) -> list[Diagram]:
     """For each of the first outcomes, a diagram for the chance that all tests pass and that outcome is measured."""
-    *steps, (_, wires, _, _) = diagram.steps
-    return [
-        diagram.with_steps(
-            [*steps, *(Step(Op.TEST, (w,), ONE if bit == "1" else ZERO) for w, bit in zip(wires, bits, strict=True))]
-        )
-        for bits in (f"{outcome:0{len(wires)}b}" for outcome in range(outcomes))
-    ]
+    *steps, measurement = diagram.steps
+    diagrams = []
+    for outcome in range(outcomes):
+        bits = format(outcome, f"0{len(measurement.wires)}b")
+        tests = [
+            Step(Op.TEST, (wire,), ONE if bit == "1" else ZERO)
+            for wire, bit in zip(measurement.wires, bits, strict=True)
+        ]
+        diagrams.append(diagram.with_steps([*steps, *tests]))
+    return diagrams

@@ -24,14 +24,14 @@ class PartResult(NamedTuple):
 
     name: str
     text: str | None
-    """A manifest does not have it."""
+    """The part's source. It is None for results that come from a manifest, which does not have it."""
     weight: float | None
     pass_chance: float
-    """That a shot of the optimised circuit passes its tests, with an outcome that counts."""
+    """The chance that a shot of the optimised circuit passes its tests, with an outcome that counts."""
     outcomes: tuple[float, ...]
-    """The chance of each, given that."""
+    """The chance of each outcome among the shots that pass."""
     log10_pass_chance: float | None = None
-    """Given only where the chance is too small for a float."""
+    """This is given only where the chance is too small for a float."""
 
     def to_json(self) -> dict[str, Any]:
         document = self._asdict()
@@ -46,13 +46,13 @@ class PartResult(NamedTuple):
 @dataclass(frozen=True)
 class TaskResult:
     scores: Mapping[str, float]
-    """Empty if too few shots passed to give any."""
+    """The score of each label. It is empty if too few shots passed to give any."""
     expects: str | None = None
     parts: tuple[PartResult, ...] = ()
     highest: tuple[str, ...] = field(default=(), repr=False, compare=False)
     """The labels that tie for the highest score, from a source that knows more of its scores than their floats."""
     log10_scores: Mapping[str, float | None] | None = None
-    """Given only where a score is too small for a float. A true zero has None."""
+    """This is given only where a score is too small for a float. A true zero has None."""
 
     @property
     def leaders(self) -> tuple[str, ...]:
@@ -70,20 +70,24 @@ class TaskResult:
         """The answer's lead over the next best label, if there is another."""
         if len(self.scores) < 2:
             return None
-        second, best = sorted(self.scores.values())[-2:]
+        *_, second, best = sorted(self.scores.values())
         return 0.0 if len(self.leaders) > 1 else best - second
 
     def score_text(self, label: str, form: str = "#.6g") -> str:
         logarithm = (self.log10_scores or {}).get(label)
-        return format(self.scores[label], form) if self.scores[label] or not logarithm else power_text(logarithm, 6)
+        if logarithm and not self.scores[label]:
+            return power_text(logarithm, 6)
+        return format(self.scores[label], form)
 
     def margin_text(self, form: str = "#.6g") -> str:
         if self.margin is None:
             return ""
         if any(self.scores.values()) or not self.log10_scores or len(self.leaders) > 1:
             return format(self.margin, form)
-        second, best = sorted(-inf if own is None else own for own in self.log10_scores.values())[-2:]
-        return power_text(best + log10(max(1 - 10 ** (second - best), RELATIVE_TIE)), 6)
+        # Every score is too small for a float, so the margin comes from their logarithms.
+        *_, second, best = sorted(-inf if logarithm is None else logarithm for logarithm in self.log10_scores.values())
+        share_of_best = max(1 - 10 ** (second - best), RELATIVE_TIE)
+        return power_text(best + log10(share_of_best), 6)
 
     @property
     def correct(self) -> bool | None:
@@ -139,21 +143,29 @@ class Results:
         write_files([(Path(path), self.to_csv().encode() if is_csv else json_bytes(self.to_json()))])
 
     def table(self, most: int) -> Table:
-        """Of more than `most` tasks, wrong answers are shown first."""
-        header = ["task", "answer", "score", "margin", *["expects"] * bool(self.marks)]
+        """A table of up to `most` tasks. If there are more, wrong answers are shown first."""
+        has_expects = bool(self.marks)
         has_parts = any(result.parts for result in self.tasks.values())
+        header = ["task", "answer", "score", "margin"]
+        if has_expects:
+            header.append("expects")
+        if has_parts:
+            header += ["pass chance", "shots for each that passes"]
+
         names = list(self.tasks)
         if len(names) > most:
             names.sort(key=lambda name: self[name].correct is not False)
         rows = []
         for name in names[:most]:
             result = self[name]
-            answer = ["", ""] if result.answer is None else [result.answer, result.score_text(result.answer)]
-            expects = f"{result.expects or ''}{' (wrong)' * (result.correct is False and bool(result.scores))}"
-            rows.append([name, *answer, result.margin_text(), expects][: len(header)])
+            score = "" if result.answer is None else result.score_text(result.answer)
+            row = [name, result.answer or "", score, result.margin_text()]
+            if has_expects:
+                is_wrong = result.correct is False and result.answer is not None
+                row.append(f"{result.expects} (wrong)" if is_wrong else result.expects or "")
             if has_parts:
-                rows[-1] += _passing(result.parts)
-        header += ["pass chance", "shots for each that passes"] * has_parts
+                row += _passing(result.parts)
+            rows.append(row)
         return Table(header, rows).of_total(len(names))
 
 
@@ -175,11 +187,13 @@ def power_text(logarithm: float, digits: int) -> str:
 
 
 def format_of(path: StrPath) -> str:
+    """The format that a file's name asks for, which is `json` or `csv`."""
     if (suffix := Path(path).suffix.lower()) not in (".json", ".csv"):
         raise UsageError(f"the file for the scores should end in `.json` or `.csv`, and `{path}` does not")
     return suffix[1:]
 
 
 def _inert(cell: str) -> str:
-    """A spreadsheet would run a name that starts like a formula."""
-    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) or cell.startswith(("\t", "\r")) else cell
+    """A spreadsheet would run a name that starts like a formula, so such a name gets a leading quote."""
+    is_formula = cell.lstrip().startswith(("=", "+", "-", "@")) or cell.startswith(("\t", "\r"))
+    return f"'{cell}" if is_formula else cell

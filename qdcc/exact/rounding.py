@@ -25,11 +25,11 @@ LEAST_FLOAT = 1e-300
 """Near the end of a float's range, digits go and inverses overflow. So no smaller chance is given as a float."""
 
 _NOISE = 1e-13
-_TABLE, _STRIDE = 8191, 61  # primes, so that tensors seldom get the same noise
+_TABLE_SIZE, _STRIDE = 8191, 61  # primes, so that tensors seldom get the same noise
 
 
 class Chance(NamedTuple):
-    """The value is a fraction, since it can be far too small for a float."""
+    """A chance and its error. The value is a fraction, since it can be far too small for a float."""
 
     value: Fraction
     error: Fraction
@@ -59,13 +59,13 @@ def highest(chances: Sequence[Chance]) -> list[int]:
 
 
 def as_float(value: Fraction) -> float:
-    """What is below `LEAST_FLOAT` becomes 0."""
+    """The value as a float, or 0 if it is below `LEAST_FLOAT`."""
     number = float(value)
     return number if number >= LEAST_FLOAT else 0.0
 
 
 def logarithm(value: Fraction) -> float | None:
-    """To base 10, or None for a zero."""
+    """The logarithm to base 10, or None for a zero."""
     return log10(value.numerator) - log10(value.denominator) if value else None
 
 
@@ -76,17 +76,17 @@ def underflows(value: Fraction) -> bool:
 def noise(shape: Sequence[int], probe: int, place: int) -> Reals:
     """The noise of one probe for the tensor at `place` in a schedule. It is the same in any process."""
     places = np.arange(prod(shape)) + _STRIDE * place
-    return _noise_table(probe).take(places % _TABLE).reshape(shape)
+    return _noise_table(probe).take(places % _TABLE_SIZE).reshape(shape)
 
 
 @cache
 def _noise_table(probe: int) -> Reals:
-    return _NOISE * np.random.default_rng(probe).standard_normal(_TABLE)
+    return _NOISE * np.random.default_rng(probe).standard_normal(_TABLE_SIZE)
 
 
 def with_noise(entries: Numbers, probe: int, place: int = 0) -> Numbers:
-    """The entries of boxes' tensors, as a probe sees them. An exact zero has no rounding, and gets no noise."""
+    """The entries of operations' tensors, as a probe sees them. An exact zero has no rounding, and gets no noise."""
     added: Numbers = noise(entries.shape, probe, place)
     if np.iscomplexobj(entries):
-        added = added + 1j * noise(entries.shape, probe, ~place)
+        added = added + 1j * noise(entries.shape, probe, -1 - place)  # no tensor has a negative place
     return np.where(entries == 0, entries, entries + added)

@@ -17,6 +17,7 @@ OF_ZERO = -(1 << 40)
 """The exponent of a zero, which is below that of any other number."""
 
 _MOST_TERMS = 1 << 16  # in a product that keeps an exponent for each entry, and so cannot use BLAS
+_LEAST_SHIFT = -1000  # the inverse of a lower power of two might overflow
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class Scaled:
 
     @staticmethod
     def of(values: Numbers, exponents: Ints | int = 0) -> Scaled:
+        """The tensor `values * 2**exponents`, with each mantissa brought near to 1."""
         shifts = _exponents_of(np.abs(values))
         return Scaled(values * np.exp2(-shifts), np.where(values == 0, OF_ZERO, exponents + shifts))
 
@@ -57,16 +59,19 @@ class Scaled:
     def __matmul__(self, other: Scaled) -> Scaled:
         if self.size * other.mantissas.shape[1] > _MOST_TERMS:
             return self._by_blas(other)
-        ours, theirs = (np.broadcast_to(side.exponents, side.mantissas.shape) for side in (self, other))
+        ours = np.broadcast_to(self.exponents, self.mantissas.shape)
+        theirs = np.broadcast_to(other.exponents, other.mantissas.shape)
+        # Each term has a row, a summed index and a column. A sum takes the exponent of its largest term.
         exponents = ours[:, :, None] + theirs
         top = exponents.max(axis=1)
         terms = self.mantissas[:, :, None] * other.mantissas * np.exp2(exponents - top[:, None])
         return Scaled.of(terms.sum(axis=1), top)
 
     def _by_blas(self, other: Scaled) -> Scaled:
+        """The matrix product, with one exponent for all its entries."""
         ours, theirs = self.exponents.max(), other.exponents.max()
         product = self._over(ours) @ other._over(theirs)
-        parts = product.view(float)
+        parts = product.view(float)  # the real and imaginary parts, without a copy
         if not (largest := max(parts.max(), -parts.min())):
             return Scaled(product, np.array(OF_ZERO))
         shift = _exponents_of(largest)
@@ -90,7 +95,7 @@ class Scaled:
 
 def _exponents_of(sizes: Reals) -> Ints:
     """The powers of two that bring sizes near to 1, short of those whose inverses would overflow."""
-    return np.asarray(np.maximum(np.frexp(sizes)[1], -1000), np.int64)
+    return np.asarray(np.maximum(np.frexp(sizes)[1], _LEAST_SHIFT), np.int64)
 
 
 def _exactly(mantissa: float, exponent: int) -> Fraction:

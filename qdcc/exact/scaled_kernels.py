@@ -1,6 +1,7 @@
-"""The loops of `kernels.contract` again, with an exponent for each entry, for examples whose scores underflow.
+"""Running a tape with an exponent for each entry, for examples whose scores underflow.
 
-A number here is a mantissa and an exponent. Mantissas are left alone until they stray far from 1.
+A number here is a mantissa times a power of two. Mantissas are left alone until they stray far from 1. The walk over a
+merge's entries is that of `kernels.py`, but every sum must align exponents, which is too slow for ordinary examples.
 """
 
 from math import frexp, ldexp
@@ -8,102 +9,112 @@ from typing import Any
 
 import numpy as np
 
-from qdcc.exact.arrays import Ints, Numbers, Reals
+from qdcc.exact.arrays import Ints, Numbers, Reals, Records
+from qdcc.exact.kernels import next_entry
 from qdcc.support.jit import compiled
 
-_LOW, _HIGH = 2.0**-128, 2.0**128
+_LEAST_MANTISSA, _MOST_MANTISSA = 2.0**-128, 2.0**128
+_VANISHING_EXPONENT = -1100  # two to this power is 0 as a float
+_SAFE_EXPONENT = 1000  # two to this power and its inverse are both floats
 
 
 @compiled
-def _power(exponent: int) -> float:
-    return ldexp(1.0, max(-1100, min(exponent, 1000)))
+def _two_to(exponent: int) -> float:
+    return ldexp(1.0, max(_VANISHING_EXPONENT, min(exponent, _SAFE_EXPONENT)))
 
 
 @compiled
-def _add(mantissas: Numbers, exponents: Ints, index: int, term: Any, exponent: int) -> None:
-    """Add `term * 2**exponent` to one entry."""
-    total, own = mantissas[index], exponents[index]
+def _add(mantissas: Numbers, exponents: Ints, index: int, term: Any, term_exponent: int) -> None:
+    """Add `term * 2**term_exponent` to one entry."""
+    total, exponent = mantissas[index], exponents[index]
     if total == 0:
-        total, own = term, exponent
-    elif own == exponent:
+        total, exponent = term, term_exponent
+    elif exponent == term_exponent:
         total += term
-    elif own > exponent:
-        total += term * _power(exponent - own)
+    elif exponent > term_exponent:
+        total += term * _two_to(term_exponent - exponent)
     else:
-        total, own = total * _power(own - exponent) + term, exponent
+        total, exponent = total * _two_to(exponent - term_exponent) + term, term_exponent
     size = abs(total.real) + abs(total.imag)
-    if size and not _LOW < size < _HIGH:
-        shift = max(frexp(size)[1], -1000)
-        total, own = total * _power(-shift), own + shift
-    mantissas[index], exponents[index] = total, own
+    if size and not _LEAST_MANTISSA < size < _MOST_MANTISSA:
+        shift = max(frexp(size)[1], -_SAFE_EXPONENT)
+        total, exponent = total * _two_to(-shift), exponent + shift
+    mantissas[index], exponents[index] = total, exponent
 
 
 @compiled
 def _merge(
-    merge: Ints, pairs: Ints, values: Numbers, powers: Ints, cotangents: Numbers, their_powers: Ints, backwards: bool
+    merge: Any,
+    pairs: Records,
+    values: Numbers,
+    powers: Ints,
+    cotangents: Numbers,
+    cotangent_powers: Ints,
+    backwards: bool,
 ) -> None:
     """A term with an exact zero in it is skipped both ways, since the cotangent of such a zero can be of any size."""
-    a, b, c, free_a, free_b, lane_1, lane_2, first, last = merge
-    free_b += lane_1 + lane_2
+    left_start, right_start, result = merge.left, merge.right, merge.result
+    free_left, free_right = merge.free_left, merge.free_right + merge.lane_1 + merge.lane_2
     i = j = 0
     while True:
-        for k in range(first, last):
-            left, right = a + i + pairs[k, 0], b + j + pairs[k, 1]
+        for pair in range(merge.first_pair, merge.end_pair):
+            left, right = left_start + i + pairs[pair].left, right_start + j + pairs[pair].right
             x, y = values[left], values[right]
             if x == 0 or y == 0:
                 continue
             if not backwards:
-                _add(values, powers, c, x * y, powers[left] + powers[right])
-            elif cotangents[c] != 0:
-                _add(cotangents, their_powers, left, cotangents[c] * y, their_powers[c] + powers[right])
-                _add(cotangents, their_powers, right, cotangents[c] * x, their_powers[c] + powers[left])
-        c += 1
-        j = (j - free_b) & free_b  # the next number made of these bits
-        if not j:
-            i = (i - free_a) & free_a
-            if not i:
-                return
+                _add(values, powers, result, x * y, powers[left] + powers[right])
+            elif cotangents[result] != 0:
+                cotangent, power = cotangents[result], cotangent_powers[result]
+                _add(cotangents, cotangent_powers, left, cotangent * y, power + powers[right])
+                _add(cotangents, cotangent_powers, right, cotangent * x, power + powers[left])
+        result += 1
+        i, j = next_entry(i, j, free_left, free_right)
+        if i == j == 0:
+            return
 
 
 @compiled
 def contract(
-    examples: Ints,
-    merges: Ints,
-    pairs: Ints,
-    roots: Ints,
-    squared: bool,
+    examples: Records,
+    merges: Records,
+    pairs: Records,
+    roots: Records,
+    is_pure: bool,
     rows: Ints,
     values: Numbers,
     scores: Reals,
     exponents: Ints,
     of_table: Numbers,
 ) -> None:
-    """With no room in `of_table`, write the scores' mantissas and exponents.
+    """If `of_table` is empty, write the scores' mantissas and exponents.
 
-    Otherwise read the mantissas' cotangents from `scores`, and write the boxes' there, as plain numbers.
+    Otherwise read the mantissas' cotangents from `scores`, and write the table's in `of_table`, as plain numbers.
     """
-    powers, their_powers = np.zeros(len(values), np.int64), np.zeros(len(values), np.int64)
-    cotangents, backwards = np.zeros(len(values), values.dtype), len(of_table) > 0
+    backwards = len(of_table) > 0
+    powers = np.zeros(len(values), np.int64)
+    cotangents, cotangent_powers = np.zeros(len(values), values.dtype), np.zeros(len(values), np.int64)
     for place in range(len(rows)):
-        first_merge, last_merge, first_root, last_root, start, end, _, _ = examples[rows[place]]
-        for index in range(start, end):
+        example = examples[rows[place]]
+        for index in range(example.first_value, example.end_value):
             values[index] = cotangents[index] = 0
-        for merge in range(first_merge, last_merge):
-            _merge(merges[merge], pairs, values, powers, cotangents, their_powers, False)
-        for root in range(first_root, last_root):
-            label = roots[root, 0]
-            for index in range(roots[root, 1], roots[root, 2]):
-                other = values[index].conjugate() if squared else 1
-                power = powers[index] if squared else 0
-                if values[index] == 0:
+        for number in range(example.first_merge, example.end_merge):
+            _merge(merges[number], pairs, values, powers, cotangents, cotangent_powers, False)
+        for number in range(example.first_root, example.end_root):
+            root = roots[number]
+            for index in range(root.first_value, root.end_value):
+                value, power = values[index], powers[index]
+                if value == 0:
                     continue
                 if not backwards:
-                    _add(scores[place], exponents[place], label, (values[index] * other).real, powers[index] + power)
-                elif scores[place, label]:
-                    seed = scores[place, label] * other * (1 + squared)
-                    _add(cotangents, their_powers, index, seed, power - exponents[place, label])
+                    term = (value * value.conjugate()).real if is_pure else value.real
+                    _add(scores[place], exponents[place], root.label, term, 2 * power if is_pure else power)
+                elif scores[place, root.label] != 0:
+                    slope = 2 * value.conjugate() if is_pure else 1
+                    slope_power = (power if is_pure else 0) - exponents[place, root.label]
+                    _add(cotangents, cotangent_powers, index, scores[place, root.label] * slope, slope_power)
         if backwards:
-            for merge in range(last_merge - 1, first_merge - 1, -1):
-                _merge(merges[merge], pairs, values, powers, cotangents, their_powers, backwards)
+            for number in range(example.end_merge - 1, example.first_merge - 1, -1):
+                _merge(merges[number], pairs, values, powers, cotangents, cotangent_powers, backwards)
     for index in range(len(of_table)):
-        of_table[index] = cotangents[index] * _power(their_powers[index])
+        of_table[index] = cotangents[index] * _two_to(cotangent_powers[index])

@@ -5,11 +5,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from qdcc.exact.boxes import Box, Form
 from qdcc.exact.network import DISCARDED, Shape
+from qdcc.exact.operations import Form, Operation
 from qdcc.exact.order import Path, size_of
 
 FREE = -2
+"""This marks a leg that is neither summed over, discarded nor sliced."""
+
+_KEPT = -1  # the last use of a root, which is no tensor's number
 
 
 class Pattern(NamedTuple):
@@ -23,24 +26,39 @@ class Pattern(NamedTuple):
 
     @property
     def summed(self) -> int:
+        """The number of legs that the two tensors share."""
         return len(self.left) - self.left.count(FREE)
 
     @property
     def rank(self) -> int:
+        """The number of the result's legs."""
         return len(self.left) + self.right_rank - 2 * self.summed
 
 
 class Leaf(NamedTuple):
-    """A box's tensor. Each leg is `FREE`, `DISCARDED`, or held at the index of the sliced leg of that number."""
+    """An operation's tensor. Each leg is `FREE`, `DISCARDED`, or held at the index of the sliced leg of that number."""
 
-    box: Box
+    operation: Operation
     legs: tuple[int, ...]
 
 
 class Merge(NamedTuple):
+    """The contraction of the two tensors with these numbers."""
+
     left: int
     right: int
     pattern: Pattern
+
+
+class Slices(NamedTuple):
+    """How many legs are sliced. The open ones are numbered first."""
+
+    open: int
+    closed: int
+
+    @property
+    def total(self) -> int:
+        return self.open + self.closed
 
 
 class Plan(NamedTuple):
@@ -48,15 +66,18 @@ class Plan(NamedTuple):
 
     form: Form
     leaves: Shape
-    """`Leaf.legs` for each box."""
+    """`Leaf.legs` for each operation."""
     merges: tuple[Merge, ...]
-    slices: tuple[int, int]
-    """How many legs are sliced: open ones, which are numbered first, and closed ones."""
+    slices: Slices
+    root_legs: tuple[int, ...]
+    """The network's open legs that are not sliced, in the order of the last tensor's axes."""
 
 
-def plan_of(form: Form, shape: Shape, path: Path, open: Sequence[int] = (), closed: Sequence[int] = ()) -> Plan:
-    """`open` and `closed` are the legs to slice."""
-    held = {DISCARDED: DISCARDED} | {leg: number for number, leg in enumerate((*open, *closed))}
+def plan_of(
+    form: Form, shape: Shape, path: Path, open_legs: Sequence[int] = (), closed_legs: Sequence[int] = ()
+) -> Plan:
+    """The plan that follows a path, and slices these open and closed legs."""
+    held = {DISCARDED: DISCARDED} | {leg: number for number, leg in enumerate((*open_legs, *closed_legs))}
     nodes = [[leg for leg in legs if leg not in held] for legs in shape]
     merges = []
     for a, b in path:
@@ -65,7 +86,7 @@ def plan_of(form: Form, shape: Shape, path: Path, open: Sequence[int] = (), clos
         merges.append(Merge(a, b, Pattern(places, len(right))))
         nodes.append([leg for leg in left if leg not in right] + [leg for leg in right if leg not in left])
     leaves = tuple([tuple([held.get(leg, FREE) for leg in legs]) for legs in shape])
-    return Plan(form, leaves, tuple(merges), (len(open), len(closed)))
+    return Plan(form, leaves, tuple(merges), Slices(len(open_legs), len(closed_legs)), tuple(nodes[-1]))
 
 
 @dataclass(frozen=True)
@@ -77,51 +98,60 @@ class Schedule:
     merges: tuple[Merge, ...]
     roots: dict[int, int]
     """The tensor that gives each label's score."""
-    slices: tuple[int, int]
+    slices: Slices
 
     @cached_property
     def products(self) -> float:
         """The multiplications in all slices."""
-        sliced = sum(self.slices)
+        sliced = self.slices.total
         return sum(size_of(pattern.rank + pattern.summed + sliced, self.form) for _, _, pattern in self.merges)
+
+    @property
+    def entries(self) -> list[float]:
+        """The size of each merge's result."""
+        return [size_of(merge.pattern.rank, self.form) for merge in self.merges]
 
     @cached_property
     def total_bytes(self) -> float:
         """The memory for keeping every result."""
-        return sum(size_of(pattern.rank, self.form) for _, _, pattern in self.merges) * self.form.dtype.itemsize
+        return sum(self.entries) * self.form.dtype.itemsize
 
     @cached_property
     def last_uses(self) -> dict[int, int]:
-        """For each tensor, the last one that is made from it. A root has -1, as it is kept to the end."""
-        uses = {node: number for number, merge in enumerate(self.merges, len(self.leaves)) for node in merge[:2]}
-        return uses | dict.fromkeys(self.roots.values(), -1)
+        """For each tensor, the last one that is made from it. A root is kept to the end."""
+        uses = {}
+        for number, (left, right, _) in enumerate(self.merges, len(self.leaves)):
+            uses[left] = uses[right] = number
+        return uses | dict.fromkeys(self.roots.values(), _KEPT)
 
     @cached_property
     def peak_bytes(self) -> float:
-        """Each tensor is dropped after its last use, and may be copied to put its legs in order."""
-        sizes = [0.0] * len(self.leaves)
+        """The most memory in use at once, if each result is dropped after its last use."""
+        sizes = [0.0] * len(self.leaves) + self.entries
         live = peak = 0.0
-        for number, (a, b, pattern) in enumerate(self.merges, len(self.leaves)):
-            sizes.append(size_of(pattern.rank, self.form))
+        for number, (left, right, _) in enumerate(self.merges, len(self.leaves)):
             live += sizes[number]
-            peak = max(peak, live + sizes[a] + sizes[b])
-            live -= sum(sizes[node] for node in {a, b} if self.last_uses[node] == number)
-        sums = sum(sizes[root] for root in self.roots.values()) * (self.slices[1] > 0)
-        return (peak + sums) * self.form.dtype.itemsize
+            peak = max(peak, live + sizes[left] + sizes[right])  # both may be copied to put their legs in order
+            live -= sum(sizes[node] for node in {left, right} if self.last_uses[node] == number)
+        if self.slices.closed:  # each root is added to a running sum
+            peak += sum(sizes[root] for root in self.roots.values())
+        return peak * self.form.dtype.itemsize
 
 
-def schedule_of(labels: Iterable[tuple[int, Sequence[Box], Plan]]) -> Schedule:
-    """Each label comes with its boxes and its plan. The plans have one form, and the same sliced legs."""
+def schedule_of(labels: Iterable[tuple[int, Sequence[Operation], Plan]]) -> Schedule:
+    """Each label comes with its operations and its plan. The plans have one form, and the same sliced legs."""
     labels = list(labels)
-    leaves: dict[tuple[Box, tuple[int, ...]], int] = {}
+    # Equal leaves get one number, and then so do equal merges of equal tensors.
+    leaves: dict[tuple[Operation, tuple[int, ...]], int] = {}
     numbered = [
-        [leaves.setdefault(leaf, len(leaves)) for leaf in zip(boxes, plan.leaves, strict=True)]
-        for _, boxes, plan in labels
+        [leaves.setdefault(leaf, len(leaves)) for leaf in zip(operations, plan.leaves, strict=True)]
+        for _, operations, plan in labels
     ]
     merges: dict[tuple[int, int, Pattern], int] = {}
     roots = {}
-    for nodes, (label, _, plan) in zip(numbered, labels, strict=True):
-        for a, b, pattern in plan.merges:
-            nodes.append(merges.setdefault((nodes[a], nodes[b], pattern), len(leaves) + len(merges)))
-        roots[label] = nodes[-1]
+    for numbers, (label, _, plan) in zip(numbered, labels, strict=True):
+        for left, right, pattern in plan.merges:
+            merge = numbers[left], numbers[right], pattern
+            numbers.append(merges.setdefault(merge, len(leaves) + len(merges)))
+        roots[label] = numbers[-1]
     return Schedule(plan.form, tuple(map(Leaf._make, leaves)), tuple(map(Merge._make, merges)), roots, plan.slices)

@@ -5,9 +5,9 @@ from fractions import Fraction
 from math import inf
 from typing import NamedTuple
 
-from qdcc.exact.boxes import Form
 from qdcc.exact.contract import Contractor
 from qdcc.exact.meter import Meter
+from qdcc.exact.operations import Form
 from qdcc.exact.outcomes import by_outcome
 from qdcc.exact.planner import BLAS, Planner, pruned
 from qdcc.exact.rounding import ABSOLUTE_TIE, RELATIVE_TIE, SUSPECT, Chance, highest, probed, unprobed
@@ -19,9 +19,10 @@ from qdcc.support.parallel.workers import ALONE, Workers
 from qdcc.support.progress import Progress
 
 _STEPS_FOR_A_JOB = 3_000  # with fewer, starting a process takes longer than it saves
-_CHUNK = 8
+_CHUNK = 8  # queries that go to a worker together
 _QUICK = 1e9  # multiplications, which take a fraction of a second
-_AT_ONCE = BLAS._replace(most=1e9, search_above=inf)
+_AT_ONCE = BLAS._replace(most_products=1e9, effort=BLAS.effort._replace(anneal_above=inf))
+_SMALL_MEMORY = 1e8  # bytes, for work that is only worth doing if it is quick
 _RARE = 1e-8  # the chance of an outcome below which rounding can show in its share of the sum
 _SHARP = Fraction(1, 10**6)  # a relative error that leaves no doubt
 _PROBES = (1, 2)  # one alone could, by luck, leave a value where it was
@@ -39,6 +40,7 @@ class Query(NamedTuple):
     subject: str
     diagrams: Sequence[Diagram]
     are_outcomes: bool = False
+    """Whether they are the outcomes of one discourse, whose chances will be divided by their sum."""
     is_circuit: bool = False
     """A circuit's chances are only compared with its source's. They are not ranked, and they may all be 0."""
 
@@ -64,9 +66,9 @@ def chances(
     planner, contractor = Planner(BLAS, memory), Contractor(weights)
 
     def if_quick(index: int) -> tuple[list[Chance], list[Schedule]]:
-        """The chances, or else the work for them."""
+        """A query's chances if they are quick to find, and otherwise the schedules for them."""
         schedules = _plan(queries[index], planner)
-        if any(own.products > _QUICK or own.peak_bytes * workers.jobs > memory for own in schedules):
+        if any(schedule.products > _QUICK or schedule.peak_bytes * workers.jobs > memory for schedule in schedules):
             return [], schedules
         return _contract(queries[index], schedules, contractor, memory), []
 
@@ -81,16 +83,22 @@ def chances(
             found[index] = quick
         if index + 1 < len(queries) or not long:
             report(index + 1, len(queries))
-    meter = Meter(report, sum(own.products for schedules in long.values() for own in schedules))
+    meter = Meter(report, sum(schedule.products for schedules in long.values() for schedule in schedules))
     for index, schedules in long.items():
-        room = min(min(memory / max(own.peak_bytes, 1), own.form ** sum(own.slices)) for own in schedules)
-        found[index] = _contract(queries[index], schedules, contractor, memory, workers.at_most(room), meter)
+        jobs = min(_most_jobs(schedule, memory) for schedule in schedules)
+        found[index] = _contract(queries[index], schedules, contractor, memory, workers.at_most(jobs), meter)
     if long:
         meter.finish()
     return [found[index] for index in range(len(queries))]
 
 
-def quick_chances(queries: Sequence[Query], weights: Weights, memory: float = 1e8) -> list[Fraction | None]:
+def _most_jobs(schedule: Schedule, memory: float) -> float:
+    """The workers that fit in the memory together, and that would each have a slice."""
+    slices: int = schedule.form**schedule.slices.total
+    return min(memory / max(schedule.peak_bytes, 1), slices)
+
+
+def quick_chances(queries: Sequence[Query], weights: Weights, memory: float = _SMALL_MEMORY) -> list[Fraction | None]:
     """The sum of each query's chances, or None where that would take more than a moment."""
     planner, contractor = Planner(_AT_ONCE, memory), Contractor(weights)
     found: list[Fraction | None] = []
@@ -126,6 +134,7 @@ def _contract(
     workers: Workers = ALONE,
     meter: Meter | None = None,
 ) -> list[Chance]:
+    """Contract a query, and probe it if rounding could matter."""
     values = [min(value, Fraction(1)) for value in contractor.scores(schedules, workers, meter)]
     if not _is_doubtful(query, values):
         whole = sum(values, Fraction(0)) if query.are_outcomes else Fraction(1)
@@ -150,6 +159,7 @@ def _is_doubtful(query: Query, values: Sequence[Fraction]) -> bool:
 
 
 def _probe(values: Sequence[Fraction], again: Callable[[int], list[Fraction]]) -> list[Chance]:
+    """The values with their errors. `again` contracts them once more, with the noise of the given probe."""
     probes = []
     for probe in _PROBES:
         probes.append(again(probe))
@@ -166,9 +176,9 @@ def _is_sharp(found: Sequence[Chance]) -> bool:
 
 
 def _from_amplitudes(query: Query, contractor: Contractor, memory: float) -> list[Chance] | None:
-    """The pure form squares its rounding, so it sees what the mixed form cannot. None if it is not quick."""
+    """The chances by the pure form, or None if that is not quick. It squares its rounding, and so sees tinier ones."""
     try:
-        schedules = _plan(query, Planner(_AT_ONCE, min(memory, 1e8), Form.PURE))
+        schedules = _plan(query, Planner(_AT_ONCE, min(memory, _SMALL_MEMORY), Form.PURE))
     except QdccError:
         return None
     return _probe(contractor.scores(schedules), lambda probe: contractor.scores(schedules, probe=probe))

@@ -17,7 +17,7 @@ from qdcc.support.parallel.workers import ALONE, Workers
 from qdcc.support.progress import Progress
 
 
-class Task(Protocol):
+class TaskLike(Protocol):
     """What scoring reads of a task. The engine knows only the IR, so it does not import the front end's classes."""
 
     @property
@@ -28,7 +28,7 @@ class Task(Protocol):
     def expects(self) -> str | None: ...
 
 
-class Part(Protocol):
+class PartLike(Protocol):
     @property
     def name(self) -> str: ...
     @property
@@ -36,11 +36,11 @@ class Part(Protocol):
 
 
 @runtime_checkable
-class Discourse(Task, Protocol):
+class DiscourseLike(TaskLike, Protocol):
     """A task that has a diagram for each part, and whose scores come from their outcomes."""
 
     @property
-    def parts(self) -> Sequence[Part]: ...
+    def parts(self) -> Sequence[PartLike]: ...
     @property
     def outcomes(self) -> int: ...
     def subject(self, part: str) -> str: ...
@@ -48,14 +48,14 @@ class Discourse(Task, Protocol):
 
 
 class Lowered(NamedTuple):
-    task: Task
+    task: TaskLike
     diagrams: Sequence[Diagram]
-    """One for each label, or for each part of a discourse."""
+    """There is one for each label, or for each part of a discourse."""
 
     def queries(self) -> list[Query]:
         """A discourse is rewired as the compiler does it, so that its chance of passing is its circuit's."""
         task = self.task
-        if not isinstance(task, Discourse):
+        if not isinstance(task, DiscourseLike):
             return [Query(f"the task `{task.name}`", self.diagrams)]
         return [
             Query.of_outcomes(task.subject(part.name), rewire(diagram), task.outcomes)
@@ -75,34 +75,39 @@ def results_of(
     return Results({task.name: result_of(task, found, weights) for task, _ in tasks})
 
 
-def result_of(task: Task, found: Iterator[list[Chance]], weights: Weights) -> TaskResult:
+def result_of(task: TaskLike, found: Iterator[list[Chance]], weights: Weights) -> TaskResult:
     """This takes the chances of the task's own queries from the front of `found`."""
-    if not isinstance(task, Discourse):
+    if not isinstance(task, DiscourseLike):
         return _ranked(task, next(found))
     joints, scoring = [next(found) for _ in task.parts], task.scoring(weights)
     shares = [conditioned(joint) for joint in joints]
-    outcomes = [tuple(float(share.value) for share in own) for own in shares]
+    part_weights = scoring.weights or [None] * len(joints)
     parts = tuple(
-        PartResult(part.name, part.text, weight, as_float(total), own, logarithm(total) if underflows(total) else None)
-        for part, weight, total, own in zip(
-            task.parts, scoring.weights or [None] * len(joints), map(total_of, joints), outcomes, strict=True
-        )
+        _part_result(part, weight, total_of(joint), part_shares)
+        for part, weight, joint, part_shares in zip(task.parts, part_weights, joints, shares, strict=True)
     )
-    if scoring.weights is None:
-        return _ranked(task, [own[0] for own in shares], parts)
+    if scoring.weights is None:  # each candidate of a `resolve` is scored by its own first outcome
+        return _ranked(task, [part_shares[0] for part_shares in shares], parts)
     exact_weights = [Fraction(weight) for weight in scoring.weights]
     return _ranked(task, [_mean(outcome, exact_weights) for outcome in zip(*shares, strict=True)], parts)
+
+
+def _part_result(part: PartLike, weight: float | None, pass_chance: Fraction, shares: Sequence[Chance]) -> PartResult:
+    outcomes = tuple(float(share.value) for share in shares)
+    log10_pass_chance = logarithm(pass_chance) if underflows(pass_chance) else None
+    return PartResult(part.name, part.text, weight, as_float(pass_chance), outcomes, log10_pass_chance)
 
 
 def _mean(shares: Sequence[Chance], weights: Sequence[Fraction]) -> Chance:
     """The weighted mean, with its largest term taken out, since a sum of many exact fractions grows ever longer."""
     terms = [Chance(weight * value, weight * error) for weight, (value, error) in zip(weights, shares, strict=True)]
     largest = max(terms).value or Fraction(1)
-    value, error = (largest * Fraction(fsum(own / largest for own in column)) for column in zip(*terms, strict=True))
-    return Chance(value, error)
+    value = Fraction(fsum(term.value / largest for term in terms))
+    error = Fraction(fsum(term.error / largest for term in terms))
+    return Chance(largest * value, largest * error)
 
 
-def _ranked(task: Task, scores: Sequence[Chance], parts: tuple[PartResult, ...] = ()) -> TaskResult:
+def _ranked(task: TaskLike, scores: Sequence[Chance], parts: tuple[PartResult, ...] = ()) -> TaskResult:
     values = {label: score.value for label, score in zip(task.labels, scores, strict=True)}
     has_underflow = any(map(underflows, values.values()))
     return TaskResult(

@@ -10,8 +10,8 @@ from hypothesis import given
 from scipy.special import logsumexp
 
 import qdcc
-from qdcc.api.evaluating import TOO_SMALL, WRONG_SCORE
 from qdcc.exact import contract, scaled
+from qdcc.exact.verify import TOO_SMALL, WRONG_SCORE
 from tests.helpers import any_examples, close, run_command
 
 WORDS = """

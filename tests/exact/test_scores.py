@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 import qdcc
 from benchmarks.workloads import following_source, random_source
 from qdcc.exact.anneal import Annealer
-from qdcc.exact.boxes import Form
 from qdcc.exact.contract import Contractor
-from qdcc.exact.network import DISCARDED, network_of
+from qdcc.exact.network import legs_of, network_of
+from qdcc.exact.operations import Form
 from qdcc.exact.order import ending_with, greedy, priced, sweep
 from qdcc.exact.planner import BLAS, OUT_OF_REACH, Planner, pruned
 from qdcc.exact.schedule import plan_of, schedule_of
@@ -26,10 +26,6 @@ from tests.helpers import SHARED, any_examples, close, needs_shared, score_of, s
 def cones(source):
     program = qdcc.loads(source)
     return [pruned(diagram) for diagram in lower_task(program, program.select()[0]).values()]
-
-
-def legs_of(shape):
-    return [frozenset(legs) - {DISCARDED} for legs in shape]
 
 
 @given(any_examples)
@@ -47,15 +43,15 @@ def test_any_order_and_any_slices_give_the_score(form, example, seed):
     contractor = Contractor(qdcc.Weights(example.weights["words"]))
     for task in program.select():
         for label, diagram in lower_task(program, task).items():
-            boxes, shape = network_of(pruned(diagram), form)
+            operations, shape = network_of(pruned(diagram), form)
             legs = legs_of(shape)
             path = draw.choice([greedy, sweep])(legs, form).path
             path = Annealer(legs, path, form, 2.0).run(200, 1.0).path
-            path = ending_with(path, draw.randrange(len(boxes)))
+            path = ending_with(path, draw.randrange(len(operations)))
             every = sorted(frozenset().union(*legs))
             held = draw.sample(every, min(len(every), 4 // form))
             open, closed = ([leg for leg in held if sum(leg in own for own in legs) == ends] for ends in (1, 2))
-            schedule = schedule_of([(0, boxes, plan_of(form, shape, path, open, closed))])
+            schedule = schedule_of([(0, operations, plan_of(form, shape, path, open, closed))])
             assert contractor.scores([schedule]) == close([example.scores[task.name][label]])
 
 
@@ -87,8 +83,8 @@ def test_a_word_of_eight_qubits_is_split():
 def test_a_state_on_several_wires(form):
     ghz = fixed_word("ghz", (1, 2), Gate("h", (0,)), Gate("cx", (0, 1)), Gate("cx", (0, 2)))
     steps = Step(Op.PREPARE, (1, 0), ghz), Step(Op.TEST, (0,), fixed_word("zeros", (2,)))
-    boxes, shape = network_of(Diagram((Wire("a", 2), Wire("b", 1)), steps), form)
-    schedule = schedule_of([(0, boxes, plan_of(form, shape, greedy(legs_of(shape), form).path))])
+    operations, shape = network_of(Diagram((Wire("a", 2), Wire("b", 1)), steps), form)
+    schedule = schedule_of([(0, operations, plan_of(form, shape, greedy(legs_of(shape), form).path))])
     assert Contractor(qdcc.Weights({})).scores([schedule]) == close([0.5])
 
 

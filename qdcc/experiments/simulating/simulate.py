@@ -1,7 +1,8 @@
 """Choosing how to simulate a compiled circuit, and taking its shots."""
 
 from hashlib import sha256
-from operator import add, attrgetter
+from math import inf
+from operator import attrgetter
 
 from qdcc.compiler.compiled import CompiledCircuit
 from qdcc.experiments.planning.passing import MOST_SIMULATED, further_shots
@@ -13,6 +14,7 @@ from qdcc.experiments.statistics.intervals import Tally, tally_of
 from qdcc.support.diagnostics import Message, counted
 
 _QUICK = 0.05  # seconds; planning a contraction takes about this long
+_SEED_BYTES = 7  # so that a seed plus a shot's number fits in Aer's 64 bits
 
 TOO_WIDE = Message(
     "the circuit for `{label}` of the task `{task}` is too wide to simulate",
@@ -23,14 +25,17 @@ TOO_WIDE = Message(
 
 def simulation(compiled: CompiledCircuit, shots: int, noise: bool, max_seconds: float) -> AerRun | Contraction:
     """The cheapest way to take these shots. Nothing is run yet."""
-    circuit = deferred(with_noise(compiled.circuit, compiled.device) if noise and compiled.device else compiled.circuit)
+    circuit = compiled.circuit
+    if noise and compiled.device:
+        circuit = with_noise(circuit, compiled.device)
+    circuit = deferred(circuit)
     runs = list(aer_runs(circuit, shots))
     best: AerRun | Contraction = min(runs, key=attrgetter("seconds"))
     if best.seconds > _QUICK:
         best = min(best, contraction(circuit, shots), key=attrgetter("seconds"))
-    if best.seconds > max_seconds or best.seconds == float("inf"):
+    if best.seconds > max_seconds or best.seconds == inf:
         need = "more than 2 GB"
-        if best.seconds < float("inf"):
+        if best.seconds < inf:
             need = f"roughly {best.seconds:,.3g} s for {counted(shots, 'shot')}"
             need += f", where `--max-seconds` allows {max_seconds:g}"
         qubits = min(run.circuit.qubits for run in runs)
@@ -43,10 +48,15 @@ def topped_up(compiled: CompiledCircuit, tally: Tally, accepted: int, seed: int,
     while tally.successes < accepted and tally.shots < MOST_SIMULATED:
         plan = simulation(compiled, further_shots(accepted, tally.successes, tally.shots), noise, seconds)
         more = plan.sample(seed_of(compiled, seed, tally.shots), len(tally.outcomes))
-        tally = tally_of([*map(add, tally.outcomes, more.outcomes)], tally.shots + more.shots, tally.readout)
+        hits = [before + after for before, after in zip(tally.outcomes, more.outcomes, strict=True)]
+        tally = tally_of(hits, tally.shots + more.shots, tally.readout)
     return tally
 
 
 def seed_of(compiled: CompiledCircuit, *seeds: int) -> int:
-    """The same whichever other tasks run. Aer seeds shot i with seed + i, so near seeds would share their shots."""
-    return int.from_bytes(sha256(ascii((*seeds, compiled.task, compiled.label)).encode()).digest()[:7])
+    """A seed for one circuit, which is the same whichever other tasks run.
+
+    It is a hash because Aer seeds shot i with seed + i, so near seeds would share their shots.
+    """
+    digest = sha256(ascii((*seeds, compiled.task, compiled.label)).encode()).digest()
+    return int.from_bytes(digest[:_SEED_BYTES])

@@ -15,11 +15,12 @@ _SURPRISE = 1e-3  # shots this unlikely overrule the compiler's chance of passin
 
 
 def weights_of(scoring: Scoring) -> tuple[float, ...]:
-    """Each candidate of a `resolve` matters in full."""
+    """The weight of each part. Each candidate of a `resolve` matters in full."""
     return scoring.weights or (1.0,) * len(scoring.parts)
 
 
 def shares(tally: Tally) -> tuple[float, ...]:
+    """The share of each outcome among the accepted shots."""
     return tuple(hits / max(1, tally.successes) for hits in tally.outcomes)
 
 
@@ -34,9 +35,15 @@ def score_bounds(scoring: Scoring, tallies: Sequence[Tally], tail: float) -> dic
         reach = sqrt(-log(tail) / 2 * sum(weight**2 / tally.successes for weight, tally in parts))
         scores = scoring.scores([shares(tally) for tally in tallies])
         return {label: (max(0.0, score - reach), min(1.0, score + reach)) for label, score in scores.items()}
-    bounds = [[Tally(hits, t.successes, t.readout).bounds(tail) for hits in t.outcomes] for t in tallies]
-    lows, highs = (scoring.scores([[pair[side] for pair in part] for part in bounds]) for side in (0, 1))
+    bounds = [_share_bounds(tally, tail) for tally in tallies]
+    lows = scoring.scores([[low for low, _ in part] for part in bounds])
+    highs = scoring.scores([[high for _, high in part] for part in bounds])
     return {label: (lows[label], highs[label]) for label in scoring.labels}
+
+
+def _share_bounds(tally: Tally, tail: float) -> list[tuple[float, float]]:
+    """Bounds on each outcome's share of the accepted shots."""
+    return [Tally(hits, tally.successes, tally.readout).bounds(tail) for hits in tally.outcomes]
 
 
 def likely_pass_chance(tally: Tally, ideal: float | None) -> tuple[float, bool]:

@@ -24,14 +24,14 @@ UNSIMULATED = Message("{count} could not be simulated: {tasks}", note="{cause}",
 
 
 class Guarantee(NamedTuple):
-    """What chose the shots."""
+    """The guarantee that the numbers of shots were chosen to keep."""
 
     epsilon: float
     delta: float
     paper_shots: Mapping[str, int]
-    """For each label of a task on texts, by the paper's bound."""
+    """For each task on texts, the shots of each label that the paper's bound would take."""
     accepted: Mapping[str, int]
-    """The least for each part of a task on discourses."""
+    """For each task on discourses, the fewest accepted shots that each part needs."""
 
 
 class Discourse(NamedTuple):
@@ -39,7 +39,7 @@ class Discourse(NamedTuple):
 
     scoring: Scoring
     pass_chances: Mapping[str, float | None]
-    """Without noise."""
+    """The chance that a shot of each part passes, without noise."""
     texts: Mapping[str, str]
 
 
@@ -58,7 +58,7 @@ class Estimates(Results):
     """A task in `shortfalls` or `unsimulated` is left out of `scores`, `intervals` and `too_close`."""
 
     tallies: Mapping[str, Mapping[str, Tally]]
-    """By task, and then by label or part."""
+    """The shots by task, and then by label or part."""
     confidence: float
     scorings: Mapping[str, Scoring]
     shortfalls: Mapping[str, Shortfall]
@@ -78,7 +78,7 @@ class Estimates(Results):
 
     @cached_property
     def intervals(self) -> Mapping[str, Mapping[str, tuple[float, float]]]:
-        """Each holds its true score with a chance of at least `confidence`."""
+        """Each interval holds its true score with a chance of at least `confidence`."""
         return {task: self._bounds(task, (1 - self.confidence) / 2) for task in self.scores}
 
     @cached_property
@@ -126,22 +126,39 @@ class Estimates(Results):
     def table(self, most: int) -> Table:
         """The table of exact results, with each answer's interval, and its shots or the least passing part's."""
         exact = self.simulated.table(most)
-        header, rows = list(exact.header), [list(row) for row in exact.rows]
-        paper = self.guarantee.paper_shots if self.guarantee else {}
-        header += [f"{100 * self.confidence:g}% interval", "shots"]
-        header += [*["accepted"] * bool(self.scorings), *["paper's shots"] * bool(paper), ""]
+        header = [*exact.header, f"{100 * self.confidence:g}% interval", "shots"]
+        if self.scorings:
+            header.append("accepted")
+        if self._paper_shots:
+            header.append("paper's shots")
+        header.append("")  # the column of remarks
+        rows = [list(row) for row in exact.rows]
         for row in rows[:most]:
-            task, answer = row[:2]
-            tallies, has_parts = self.tallies[task], task in self.scorings
-            tally = min(tallies.values(), key=lambda part: part.score) if has_parts else tallies[answer]
-            interval = "{:.4f} to {:.4f}".format(*self.intervals[task][answer]) if task in self.scores else ""
-            row += [interval, f"{tally.shots:,}"]
-            row += [f"{tally.successes:,}" if has_parts else ""] * bool(self.scorings)
-            row += [f"{paper[task]:,}" if task in paper else ""] * bool(paper)
-            row += ["too few accepted"] if task in self.shortfalls else ["too close to call"] * self.too_close[task]
+            task, answer, *_ = row
+            row += self._shot_cells(task, answer)
         if self.unsimulated:
             rows.append([f"and {len(self.unsimulated):,} not simulated"])
         return Table(header, rows)
+
+    @property
+    def _paper_shots(self) -> Mapping[str, int]:
+        return self.guarantee.paper_shots if self.guarantee else {}
+
+    def _shot_cells(self, task: str, answer: str) -> list[str]:
+        """The cells that follow the exact table's in one task's row."""
+        tallies, has_parts = self.tallies[task], task in self.scorings
+        tally = min(tallies.values(), key=lambda part: part.score) if has_parts else tallies[answer]
+        interval = "{:.4f} to {:.4f}".format(*self.intervals[task][answer]) if task in self.scores else ""
+        cells = [interval, f"{tally.shots:,}"]
+        if self.scorings:
+            cells.append(f"{tally.successes:,}" if has_parts else "")
+        if self._paper_shots:
+            cells.append(f"{self._paper_shots[task]:,}" if task in self._paper_shots else "")
+        if task in self.shortfalls:
+            cells.append("too few accepted")
+        elif self.too_close[task]:
+            cells.append("too close to call")
+        return cells
 
 
 def estimates_of(
@@ -152,22 +169,25 @@ def estimates_of(
     guarantee: Guarantee | None = None,
     warnings: Iterable[Diagnostic] = (),
 ) -> Estimates:
+    """The estimates from the shots of each circuit, which are given by task and label."""
     by_task: dict[str, dict[str, Tally]] = {}
     for (task, label), tally in tallies.items():
         by_task.setdefault(task, {})[label] = tally
     results, scorings, shortfalls = {}, {}, {}
-    for task, own in by_task.items():
+    for task, task_tallies in by_task.items():
         if not discourses or task not in discourses:
-            results[task] = TaskResult({label: tally.score for label, tally in own.items()}, expects.get(task))
+            results[task] = TaskResult({label: tally.score for label, tally in task_tallies.items()}, expects.get(task))
             continue
-        discourse, least = discourses[task], guarantee.accepted[task] if guarantee else LEAST_ACCEPTED
+        discourse = discourses[task]
+        least = guarantee.accepted[task] if guarantee else LEAST_ACCEPTED
         scorings[task] = scoring = discourse.scoring
-        if shortfall := _shortfall(discourse, own, least):
+        if shortfall := _shortfall(discourse, task_tallies, least):
             shortfalls[task] = shortfall
-        scores = {} if shortfall else scoring.scores([shares(own[part]) for part in scoring.parts])
-        results[task] = TaskResult(scores, expects.get(task), _parts(discourse, own))
-    warnings = (*warnings, *([_too_few(shortfalls, by_task)] if shortfalls else ()))
-    return Estimates(results, by_task, confidence, scorings, shortfalls, guarantee, warnings)
+        scores = {} if shortfall else scoring.scores([shares(task_tallies[part]) for part in scoring.parts])
+        results[task] = TaskResult(scores, expects.get(task), _parts(discourse, task_tallies))
+    if shortfalls:
+        warnings = (*warnings, _too_few(shortfalls, by_task))
+    return Estimates(results, by_task, confidence, scorings, shortfalls, guarantee, tuple(warnings))
 
 
 def with_unsimulated(
@@ -216,7 +236,10 @@ def _too_few(shortfalls: Mapping[str, Shortfall], tallies: Mapping[str, Mapping[
     needed, is_floor, part, least = shortfalls[task]
     tally, is_beyond = tallies[task][part], needed > MOST_SIMULATED
     is_bound = is_floor or needed > 1 / LEAST_FLOAT  # a chance below that was rounded up
-    remark = "; its tests may never pass" * is_floor + "; `qdcc eval` needs no shots" * (is_floor or is_beyond)
+    amount = f"{needed:.1e}" if is_beyond else f"{needed:,}"
+    remark = "; its tests may never pass" if is_floor else ""
+    if is_floor or is_beyond:
+        remark += "; `qdcc eval` needs no shots"
     return TOO_FEW.at(
         None,
         tasks=listed(shortfalls),
@@ -225,6 +248,6 @@ def _too_few(shortfalls: Mapping[str, Shortfall], tallies: Mapping[str, Mapping[
         accepted=tally.successes,
         shots=counted(tally.shots, "shot"),
         least=least,
-        shots_needed=("at least " if is_bound else "about ") + (f"{needed:.1e}" if is_beyond else f"{needed:,}"),
+        shots_needed=f"at least {amount}" if is_bound else f"about {amount}",
         remark=remark,
     )

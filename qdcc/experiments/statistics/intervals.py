@@ -32,15 +32,20 @@ class Tally(NamedTuple):
 
 
 def tally_of(hits: Sequence[int], shots: int, readout: Readout) -> Tally:
+    """The tally of shots that had so many successes with each outcome."""
     return Tally(sum(hits), shots, readout, tuple(hits))
 
 
 def tally(counts: Iterable[tuple[str, int]], readout: Readout, width: int = 0, outcomes: int = 1) -> Tally:
-    """From shots by their scored bits, bit 0 first. The last `width` are an outcome, and the first `outcomes` count."""
+    """The tally of shots that are counted by their scored bits, with bit 0 first.
+
+    The last `width` bits are an outcome, and only the first `outcomes` of its values count as successes.
+    """
     hits, shots = [0] * outcomes, 0
-    for bits, n in counts:
+    for bits, count in counts:
+        shots += count
         tested = len(bits) - width
-        outcome, shots = int(bits[tested:] or "0", 2), shots + n
+        outcome = int(bits[tested:], 2) if width else 0
         if outcome < outcomes and readout.succeeds([int(bit) for bit in bits[:tested]]):
-            hits[outcome] += n
+            hits[outcome] += count
     return tally_of(hits, shots, readout)

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from functools import reduce
 from math import pi
 
 import numpy as np
@@ -9,10 +10,11 @@ from hypothesis import strategies as st
 import qdcc
 from qdcc.compiler.devices.ibm import ibm_device
 from qdcc.compiler.devices.quantinuum import quantinuum_device
+from qdcc.exact.channels import CHANNELS, superoperator
 from qdcc.experiments.simulating.aer import aer_runs
 from qdcc.experiments.simulating.contraction import contraction
 from qdcc.experiments.simulating.deferred import deferred
-from qdcc.experiments.simulating.noise import CHANNELS, superoperator, with_noise
+from qdcc.experiments.simulating.noise import with_noise
 from qdcc.experiments.statistics.intervals import Tally
 from qdcc.ir.circuit import Circuit
 from qdcc.ir.gates import Gate
@@ -83,6 +85,18 @@ def test_every_method_counts_outcomes_with_the_first_bit_most_significant(flip):
         for hits, chance in zip(tally.outcomes, wanted[:3], strict=True):
             low, high = Tally(hits, 3000, Readout.OUTCOME).bounds(1e-5)
             assert low < chance < high
+
+
+@pytest.mark.parametrize("bits", [1, 3, 4, 5])
+def test_a_wide_outcome_follows_its_qubits_through_swaps(bits):
+    """Independent qubits, of which the first is carried to the far end. A swap after a channel still factors."""
+    ones = np.linspace(0.1, 0.8, bits)
+    gates = [Gate("ry", (q,), (2 * np.arcsin(one**0.5),)) for q, one in enumerate(ones)]
+    gates += [Gate("damp", (0,), (0.5,)), *(Gate("swap", (q, q + 1)) for q in range(bits - 1))]
+    gates += [Gate("measure", (q,), bit=q) for q in range(bits)]
+    wanted = reduce(np.kron, [[1 - one, one] for one in (*ones[1:], ones[0] / 2)])
+    circuit = Circuit(bits, 0, tuple(gates), Readout.OUTCOME, outcome=bits)
+    assert contraction(deferred(circuit)).chances() == close(wanted)
 
 
 @given(dynamic_circuits())
