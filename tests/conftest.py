@@ -14,7 +14,7 @@ settings.register_profile(
     deadline=None,
     database=None,
     max_examples=int(os.environ.get("QDCC_EXAMPLES", 30)),
-    # Shrinking a whole program takes minutes, so it waits to be asked for.
+    # Hypothesis takes minutes to shrink a whole program, so that waits to be asked for. `check_pass` has its own way.
     phases=list(Phase) if "QDCC_SHRINK" in os.environ else [Phase.explicit, Phase.generate],
     suppress_health_check=[HealthCheck.too_slow],
 )

@@ -1,1 +1,30 @@
-"""Property tests for compiler passes."""
+"""Property tests for compiler passes: generated programs, a plain reference that scores them, and `check_pass`."""
+
+try:
+    import hypothesis  # noqa: F401
+    import opt_einsum  # noqa: F401
+except ModuleNotFoundError as error:
+    raise ModuleNotFoundError(
+        f"qdcc.testing needs the extra `testing`, and {error.name} is missing; run `pip install hypothesis opt_einsum`",
+        name=error.name,
+    ) from None
+
+from qdcc.testing.checking import check_pass
+from qdcc.testing.example import Example
+from qdcc.testing.failure import PassFailure
+from qdcc.testing.scoring import score
+from qdcc.testing.strategies import circuits, diagrams, discourses, echoes, examples, programs, stories
+
+__all__ = [
+    "Example",
+    "PassFailure",
+    "check_pass",
+    "circuits",
+    "diagrams",
+    "discourses",
+    "echoes",
+    "examples",
+    "programs",
+    "score",
+    "stories",
+]

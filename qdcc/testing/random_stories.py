@@ -36,7 +36,7 @@ def random_echoes(choose: Choices) -> Example:
     """
     qubits = choose.pick((1, 1, 1, 2))
     nouns = NOUNS[: choose.number(2, 4 if qubits == 1 else 3)]
-    ansatz = choose.pick(OTHERS + CLIFFORDS[-1:]) if choose.one_in(4) else choose.pick(GENERIC)
+    ansatz = choose.pick(OTHERS + CLIFFORDS[-1:]) if choose.one_in(3) else choose.pick(GENERIC)
     pure = [("sees", 2), ("helps", 2), ("hums", 1), ("naps", 1), ("gives", 3)]
     boxes = {(name, width): DeclaredBox() for name, width in pure if width <= len(nouns)}
 

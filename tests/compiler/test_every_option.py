@@ -22,6 +22,7 @@ DEVICES = {
     "logical": [None],
 }
 FEEDING_FORWARD = {"quantinuum": DEVICES["quantinuum"], "ibm": [None], "logical": []}
+TESTED_ELSEWHERE = ("weights", "random_weights", "insert", "skip", "pipeline")
 
 
 @st.composite
@@ -56,7 +57,7 @@ def test_the_whole_pipeline_preserves_scores(target):
     @given(example=st.one_of(any_examples, stories(), discourses()), data=st.data())
     def preserves_scores(level, example, data):
         options, words = data.draw(options_for(target, level, example)), example.weights["words"]
-        assert {*options, "weights", "random_weights"} == set(CompileOptions.__annotations__)
+        assert {*options, *TESTED_ELSEWHERE} == set(CompileOptions.__annotations__)
         try:
             weights = None if options["symbolic"] else words
             compilation = qdcc.compile(qdcc.loads(example.source), weights=weights, **options)

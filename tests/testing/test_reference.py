@@ -12,6 +12,7 @@ from qiskit.circuit.library import get_standard_gate_name_mapping
 from qiskit.circuit.random import random_circuit
 from qiskit.quantum_info import Operator, Statevector
 
+from qdcc.ir.gates import DEVICE_SIGNATURES, SIGNATURES
 from qdcc.testing.reference import gates
 from qdcc.testing.reference.ansatzes import CLIFFORDS, OTHERS
 from qdcc.testing.reference.meaning import scores
@@ -24,11 +25,16 @@ def gate(name, *qubits, angles=(), condition=None):
     return Gate(gates.matrix(name, *angles), qubits, condition)
 
 
-@pytest.mark.parametrize("name", [*gates.FIXED, *gates.ROTATIONS, "u"])
+@pytest.mark.parametrize("name", [*gates.FIXED, *gates.ROTATIONS, *gates.DEVICE_GATES])
 def test_matrices_match_qiskit(name):
-    standard = get_standard_gate_name_mapping()[name]
+    standard = get_standard_gate_name_mapping()["r" if name == "phased_x" else name]
     angles = [0.3, 1.1, -2.4][: len(standard.params)]
     assert np.allclose(gates.matrix(name, *angles), Operator(standard.base_class(*angles)).reverse_qargs().data)
+
+
+def test_every_gate_of_the_ir_is_known():
+    for name, (angles, qubits) in (SIGNATURES | DEVICE_SIGNATURES).items():
+        assert len(gates.matrix(name, *[0.3] * angles)) == 2**qubits
 
 
 def test_custom_circuits_use_every_gate():

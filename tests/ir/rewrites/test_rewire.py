@@ -13,7 +13,9 @@ from qdcc.ir.readout import Readout
 from qdcc.ir.rewrites.rewire import rewire
 from qdcc.ir.spiders import CNOT, ZERO, spider
 from qdcc.ir.word import Template, Word
-from tests.helpers import circuit_outcomes, close
+from qdcc.testing import score
+from qdcc.testing.scoring import circuit_outcomes
+from tests.helpers import close
 
 
 def word(width):
@@ -60,7 +62,7 @@ def test_the_outcome_keeps_its_distribution():
         chance, outcomes = circuit_outcomes(expand(diagram, EMBEDDING))
         assume(chance > 1e-7)
         rewired = rewire(diagram)
-        assert circuit_outcomes(expand(rewired, EMBEDDING))[1] == close(outcomes, 1e-7)
+        assert score(rewired, EMBEDDING.weights) == close(outcomes, 1e-7)
         narrower.append(len(rewired.wires) < len(diagram.wires))
 
     keeps_it()
