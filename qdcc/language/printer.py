@@ -16,10 +16,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from qdcc.language.sllm.formulas import Atom, Formula
 from qdcc.support.diagnostics import UsageError, printable, spelled
+
+if TYPE_CHECKING:
+    from qdcc.language.sllm.formulas import Formula
 
 WIDTH = 120
 INDENT = "  "
@@ -353,7 +355,7 @@ def bag(name: str, parts: Iterable[BagPart], goal: Formula | None = None, expect
 
 
 def _task_heading(kind: str, name: str, goal: Formula | None, expects: str | None) -> str:
-    typed = "" if goal is None or goal == Atom("s") else f" : {goal}"
+    typed = "" if goal is None or str(goal) == "s" else f" : {goal}"
     return f"{kind} {identifier(name)}{typed}{_expects(expects)}"
 
 
