@@ -1,6 +1,6 @@
 """Compiling a program's tasks to circuits."""
 
-from typing import Literal, Unpack, overload
+from typing import Literal, Unpack, cast, overload
 
 from qdcc.api.programs import ProgramLike, load
 from qdcc.compiler.compiled import Compilation
@@ -66,4 +66,4 @@ def ir_text(program: ProgramLike, after: str | None = None, **options: Unpack[Co
 @checks_keywords(PipelineOptions)
 def pipeline(**options: Unpack[PipelineOptions]) -> Pipeline:
     """The passes that `compile` runs with these options. Print it, or change it and give it to `compile`."""
-    return Plan.of({**options}).pipeline
+    return Plan.of(cast(CompileOptions, options)).pipeline

@@ -18,7 +18,7 @@ class Context:
     device: Device | None
     """None for the target `logical`."""
     options: CompileOptions
-    """Every option of the compile, with the defaults filled in."""
+    """The options that steer the passes: `level`, `reuse`, `feed_forward`, `max_qubits` and `test`."""
     subject: str
     """What an error calls the circuit."""
     lowered: Diagram

@@ -5,7 +5,7 @@ from functools import partial
 from inspect import Parameter, signature
 from itertools import islice
 from time import perf_counter
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from qdcc.compiler.context import Context
 from qdcc.compiler.foreign import adopted, runnable
@@ -18,9 +18,11 @@ from qdcc.compiler.width import is_better
 from qdcc.ir.circuit import Circuit
 from qdcc.ir.diagram import Diagram
 from qdcc.ir.embedding.bodies import Embedding
-from qdcc.support.diagnostics import Message
+from qdcc.support.diagnostics import Message, UsageError
 
 PASS_RAISED = Message("the pass `{name}` failed on {subject}", note="it was given a {given}, and raised {error}")
+
+_STEERING = ("level", "reuse", "feed_forward", "max_qubits", "test")
 
 
 class Stage(NamedTuple):
@@ -55,7 +57,9 @@ class Runner:
 
     def __init__(self, plan: Plan, embedding: Embedding) -> None:
         self.embedding, self.device = embedding, plan.device
-        self._options, self._is_standard = plan.options, plan.is_standard
+        self._is_standard = plan.is_standard
+        # The other options may hold objects that cannot be sent to a worker.
+        self._options = cast(CompileOptions, {name: own for name, own in plan.options.items() if name in _STEERING})
         self._passes = [
             _PlacedPass(own.name, call_of(own), takes, gives, own not in EVERY_PASS, own in REGROUPING)
             for own, (takes, gives) in zip(plan.pipeline, plan.pipeline.forms(), strict=True)
@@ -119,13 +123,39 @@ def _foreign_result(own: _PlacedPass, given: Diagram | Circuit, context: Context
     return adopted(own.name, given, result, (own.takes, own.gives), context)
 
 
+class _PytketCall:
+    """A pytket pass as a function. It travels to a worker as its dictionary, since its own pickles do not load."""
+
+    def __init__(self, name: str, tket_pass: Any) -> None:
+        self._name, self._pass = name, tket_pass
+
+    def __call__(self, circuit: Circuit, context: Context) -> Circuit:
+        from qdcc.compiler.formats.pytket_pass import apply_pytket_pass
+
+        return apply_pytket_pass(self._pass, circuit)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        try:
+            described = self._pass.to_dict()
+            _PytketCall.from_dict(self._name, described)
+        except (RuntimeError, ValueError, KeyError, IndexError) as error:
+            raise UsageError(
+                f"pytket cannot send the pass `{self._name}` to another process, so use one job and no scheduler"
+            ) from error
+        return _PytketCall.from_dict, (self._name, described)
+
+    @staticmethod
+    def from_dict(name: str, described: dict[str, Any]) -> "_PytketCall":
+        from pytket.passes import BasePass
+
+        return _PytketCall(name, BasePass.from_dict(described))
+
+
 def call_of(own: Pass) -> Callable[[Any, Context], Any]:
     """The pass as a function of a diagram or circuit and a context."""
     function: Any = own.function
     if is_pytket_pass(function):
-        from qdcc.compiler.formats.pytket_pass import apply_pytket_pass
-
-        return lambda circuit, context: apply_pytket_pass(function, circuit)
+        return _PytketCall(own.name, function)
     return function if _required_arguments(function) == 2 else lambda given, context: function(given)
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from operator import index
 
 from qdcc.ir.circuit import Circuit
-from qdcc.ir.diagram import Diagram, Op, Step
+from qdcc.ir.diagram import Diagram, Op
 from qdcc.ir.embedding.bodies import Embedding
 from qdcc.ir.gates import Affine, Gate, bodies_in
 from qdcc.ir.readout import Readout
@@ -23,7 +23,7 @@ class MalformedError(Exception):
 def checked_diagram(diagram: Diagram, given: Diagram, embedding: Embedding) -> Diagram:
     """The diagram that a pass made from `given`, with tuples in place of any lists."""
     with _as_malformed("Step"):
-        diagram = diagram.with_steps(Step(op, tuple(map(index, wires)), *rest) for op, wires, *rest in diagram.steps)
+        diagram = diagram.with_steps(step._replace(wires=tuple(map(index, step.wires))) for step in diagram.steps)
         validate(diagram)
     if diagram.readout is not given.readout:
         raise MalformedError(f"its readout is no longer `{given.readout.value}`")

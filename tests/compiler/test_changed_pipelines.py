@@ -2,13 +2,16 @@
 
 from itertools import combinations
 
+import cloudpickle
 import pytest
-from pytket.passes import RemoveRedundancies
+from pytket.passes import CustomPass, RemoveRedundancies
 
 import qdcc
+from qdcc.compiler.job import Job
 from qdcc.compiler.pipeline import Form
 from qdcc.ir import Gate
 from qdcc.ir.rewrites.light_cone import light_cone
+from qdcc.support.parallel.workers import Workers
 from tests.helpers import ROOT, circuit_outcomes, close, score_of
 
 STORY = qdcc.loads("""
@@ -176,6 +179,23 @@ def test_processes_run_inserted_passes_and_report_their_errors(monkeypatch):
     assert [own.two_qubit_gates for own in shared.timings] == [own.two_qubit_gates for own in alone.timings]
     with pytest.raises(qdcc.QdccError, match="ZeroDivisionError"):
         qdcc.compile(program, jobs=2, random_weights=1, insert={"cancel": lambda diagram: 1 / 0})
+
+
+class Copying(Workers):
+    """It copies its work, as a cluster does, and a system that cannot fork."""
+
+    def sharing(self, work, chunk):
+        return super().sharing(cloudpickle.loads(cloudpickle.dumps(work)), chunk)
+
+
+def test_passes_reach_workers_that_do_not_share_memory():
+    def job(*passes):
+        return Job(STORY, random_weights=1, tasks=(name for name in "s"), insert={"synthesise": list(passes)})
+
+    passes = RemoveRedundancies(), lambda own: flip(own)
+    assert job(*passes).compile(workers=Copying()).circuits[0].qasm() == job(*passes).compile().circuits[0].qasm()
+    with pytest.raises(qdcc.UsageError, match="cannot send the pass"):
+        job(CustomPass(same)).compile(workers=Copying())
 
 
 def test_timings_give_each_pass_its_savings():
