@@ -105,10 +105,10 @@ def matrix(name: str, *angles: float) -> Array:
 
 def apply(unitary: Array, tensor: Array, axes: Sequence[int]) -> Array:
     """Multiply those axes of a tensor, one for each qubit, by a matrix."""
-    first = range(len(axes))
-    moved = np.moveaxis(tensor, axes, first)
+    order = [*axes, *(axis for axis in range(tensor.ndim) if axis not in axes)]
+    moved = tensor.transpose(order)
     product = unitary @ moved.reshape(len(unitary), -1)
-    return np.moveaxis(product.reshape(moved.shape), first, axes)
+    return product.reshape(moved.shape).transpose([order.index(axis) for axis in range(tensor.ndim)])
 
 
 def _gate(name: str, angle: NextAngle, *qubits: int) -> Instruction:
