@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from math import pi
 from typing import Any
 
 from qdcc.ir.circuit import Circuit
@@ -18,7 +19,6 @@ class QiskitRebase:
     gates: frozenset[str]
 
     def __call__(self, circuit: Circuit) -> Circuit:
-        from qiskit.circuit.equivalence_library import SessionEquivalenceLibrary
         from qiskit.transpiler import PassManager, TranspilerError
         from qiskit.transpiler.passes import BasisTranslator, Optimize1qGatesDecomposition
 
@@ -27,12 +27,25 @@ class QiskitRebase:
 
         own_names = {qiskit_name(name): name for name in sorted(self.gates)}
         basis = list(own_names)
-        passes = [BasisTranslator(SessionEquivalenceLibrary, basis), Optimize1qGatesDecomposition(basis)]
+        passes = [BasisTranslator(self._rules(), basis), Optimize1qGatesDecomposition(basis)]
         try:
             result = from_qiskit(PassManager(passes).run(to_qiskit(circuit)))
         except TranspilerError:
             raise UsageError(f"Qiskit cannot make every rotation and a CZ from {listed(basis)}") from None
         return circuit.with_gates(gate._replace(name=own_names[gate.name]) for gate in result.gates)
+
+    def _rules(self) -> Any:
+        """Qiskit has no rule that makes anything from an XY interaction, so it is told that one is an iSWAP."""
+        from qiskit.circuit import EquivalenceLibrary, QuantumCircuit
+        from qiskit.circuit.equivalence_library import SessionEquivalenceLibrary
+        from qiskit.circuit.library import XXPlusYYGate, iSwapGate
+
+        if "xx_plus_yy" not in self.gates:
+            return SessionEquivalenceLibrary
+        rules, iswap = EquivalenceLibrary(base=SessionEquivalenceLibrary), QuantumCircuit(2)
+        iswap.append(XXPlusYYGate(-pi, 0), [0, 1])
+        rules.add_equivalence(iSwapGate(), iswap)
+        return rules
 
 
 @dataclass(frozen=True)

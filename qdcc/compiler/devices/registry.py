@@ -40,7 +40,7 @@ def _given(device: Any, target: Target | None) -> Device:
             return quantinuum_device_of(device) or pytket_device(device)
         if is_qiskit_backend(device):
             return IbmDevice.of(device) if target == "ibm" or is_ibm_backend(device) else qiskit_device(device)
-    kind = f"the class `{device.__name__}`" if isinstance(device, type) else f"a `{type(device).__name__}`"
+    kind = f"the class `{device.__name__}`" if isinstance(device, type) else f"of the type `{type(device).__name__}`"
     raise UsageError(f"`device` must be a name, a `qdcc.Device`, a Qiskit backend or a pytket backend, not {kind}")
 
 
@@ -58,6 +58,8 @@ def _named(name: str, target: Target | None) -> Device:
 
     installed = entry_points(group=ENTRY_POINTS)
     if name in installed.names:
+        if len(sources := {entry.value for entry in installed.select(name=name)}) > 1:
+            raise UsageError(f"more than one installed package offers a device `{name}`: {listed(sorted(sources))}")
         return _given(_loaded(installed[name]), target)
     if hint := did_you_mean(name, installed.names):
         raise UsageError(f"there is no device `{name}`; {hint}")

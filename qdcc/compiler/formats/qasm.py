@@ -108,14 +108,6 @@ def qasm(circuit: Circuit, device: Destination | None, version: Version | None =
     return "\n".join([*heading, *writer.lines(gates), ""])
 
 
-def qasm2(circuit: Circuit, device: Destination | None) -> str:
-    return qasm(circuit, device, 2)
-
-
-def qasm3(circuit: Circuit, device: Destination | None) -> str:
-    return qasm(circuit, device, 3)
-
-
 def is_conditional(gate: Gate) -> bool:
     return gate.bit is not None and gate.name != "measure"
 

@@ -2,8 +2,6 @@
 
 from qdcc.compiler.devices.device import Device
 from qdcc.compiler.scheduling import as_late_as_possible
-from qdcc.exact.channels import CHANNELS as CHANNELS
-from qdcc.exact.channels import superoperator as superoperator
 from qdcc.ir.circuit import Circuit
 from qdcc.ir.gates import Gate
 

@@ -113,7 +113,7 @@ def accepts(backend, compiled):
     if isinstance(backend, Backend):
         return backend.valid_circuit(compiled.to_pytket())
     circuit = compiled.to_qiskit()
-    return circuit.num_qubits <= backend.num_qubits and _supported(backend.target, circuit, range(circuit.num_qubits))
+    return _supported(backend.target, circuit, range(circuit.num_qubits))
 
 
 def _supported(target, circuit, numbers):

@@ -41,6 +41,7 @@ BACKENDS = {
     "u and one-way cx": lambda: QiskitBackend(["u", "cx"], GRID, reset=True),
     "iswap": lambda: QiskitBackend(["rz", "rx", "iswap"], GRID, error=1e-3),
     "cp": lambda: QiskitBackend(["p", "sx", "cp"], GRID),
+    "XY": lambda: QiskitBackend(["rz", "sx", "xx_plus_yy"], GRID),
     "quarter turns": lambda: QiskitBackend(["rz", *QUARTER_TURNS], GRID),
     "a provider's gate": lambda: QiskitBackend(["u", registered_twist()], GRID),
     "AerSimulator": AerSimulator,
@@ -66,16 +67,15 @@ def compiled_for(backend, **options):
     return qdcc.compile(PROGRAM, random_weights=5, device=backend, **options)["s", "value"]
 
 
-@pytest.mark.parametrize("level", range(4) if THOROUGH else [0, 2])
+@pytest.mark.parametrize("level", range(4) if THOROUGH else [2])
 @pytest.mark.parametrize("kind", BACKENDS)
 def test_a_backend_accepts_its_circuit_and_every_format_has_the_score(kind, level):
     compiled = compiled_for(backend_of(kind), level=level)
     assert accepts(backend_of(kind), compiled)
     operations = read_back.from_qiskit(compiled.to_qiskit())
     assert score_of(compiled.circuit, operations) == close(SCORE)
-    if level == 2:
-        assert score_of(compiled.circuit, read_back.from_pytket(compiled.to_pytket())) == close(SCORE)
-        assert read_back.score(compiled.qasm()) == close(SCORE)
+    assert score_of(compiled.circuit, read_back.from_pytket(compiled.to_pytket())) == close(SCORE)
+    assert read_back.score(compiled.qasm()) == close(SCORE)
 
 
 @pytest.mark.parametrize("kind", ["like IQM", "like IonQ", "noisy AerBackend", "TK1 and ZZMax"])
@@ -132,7 +132,7 @@ def test_a_noise_models_errors_are_the_devices():
         (lambda: PytketBackend({OpType.H, OpType.CX}, with_gaps), "pytket cannot rewrite"),
         (lambda: PytketBackend({OpType.U3, OpType.CX}, with_gaps, predicates.CliffordCircuitPredicate()), "Clifford"),
         (lambda: AerBackend, "not the class `AerBackend`"),
-        (lambda: 3, "not a `int`"),
+        (lambda: 3, "not of the type `int`"),
     ],
 )
 def test_what_cannot_run_the_circuits_is_refused_with_the_cause(make, cause):

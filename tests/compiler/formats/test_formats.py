@@ -11,7 +11,7 @@ from qiskit import qasm3, qpy
 
 import qdcc
 from qdcc.compiler.devices.ibm import ibm_device
-from qdcc.compiler.formats.qasm import qasm2
+from qdcc.compiler.formats.qasm import qasm
 from qdcc.ir.circuit import Circuit, angle_text
 from qdcc.ir.gates import SIGNATURES, Gate
 from tests.helpers import close, score_of
@@ -116,4 +116,4 @@ def test_angles_keep_every_digit_and_a_point():
 def test_a_condition_on_one_bit_is_not_passed_off_as_standard_qasm2():
     circuit = Circuit(2, 1, (Gate("measure", (0,), bit=1), Gate("x", (1,), bit=1), Gate("measure", (1,), bit=0)))
     with pytest.raises(qdcc.UsageError, match="needs OpenQASM 3"):
-        qasm2(circuit, ibm_device("manila"))
+        qasm(circuit, ibm_device("manila"), version=2)
