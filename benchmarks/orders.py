@@ -3,6 +3,7 @@
 Every order is contracted by qdcc, on the same tensors. cotengra uses cotengrust, kahypar and cmaes if they are there.
 """
 
+import gc
 import sys
 import warnings
 from collections.abc import Callable, Iterator
@@ -200,8 +201,10 @@ def _row(workload: Workload, sample: int | None) -> dict[str, str]:
     networks = [network_of(pruned(diagram), Form.MIXED) for diagram in first_labels]
     for network in networks:  # this makes the tensors, and loads the annealer's compiled code
         timed(ours, network, contractor)
-    greedy(networks[0].shape)
+    greedy(networks[0].shape)  # this imports cotengra
+    gc.freeze()  # a collection that went through the whole program would be charged to one search
     timings = [{name: timed(search, network, contractor) for name, search in SEARCHES.items()} for network in networks]
+    gc.unfreeze()
 
     row = {"Workload": f"`{workload.name}`", "Networks": str(len(networks))}
     for name in SEARCHES:
