@@ -16,6 +16,8 @@ SECTIONS = (
     "latency",
     "noise",
     "exact",
+    "orders",
+    "fits",
     "training",
     "classifiers",
     "pronouns",
@@ -24,6 +26,7 @@ SECTIONS = (
     "editor",
     "oracles",
     "oracles_speed",
+    "oracles_streaming",
     "search",
 )
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "benchmarks.md"

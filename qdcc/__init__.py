@@ -8,8 +8,13 @@ from qdcc.support.notebook import Illustrated
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
+    from qdcc import ir as ir
+    from qdcc import testing as testing
+    from qdcc.api.building import ProgramBuilder as ProgramBuilder
     from qdcc.api.compiling import compile as compile
     from qdcc.api.compiling import ir_text as ir_text
+    from qdcc.api.compiling import pipeline as pipeline
+    from qdcc.api.converting import Conversion as Conversion
     from qdcc.api.converting import from_lambeq as from_lambeq
     from qdcc.api.devices import cancel as cancel
     from qdcc.api.devices import collect as collect
@@ -31,45 +36,84 @@ if TYPE_CHECKING:
     from qdcc.api.searching import search as search
     from qdcc.api.sweeping import sweep as sweep
     from qdcc.api.training import objective as objective
+    from qdcc.api.training import torch_module as torch_module
     from qdcc.api.training import train as train
     from qdcc.compiler.compiled import Compilation as Compilation
     from qdcc.compiler.compiled import CompiledCircuit as CompiledCircuit
+    from qdcc.compiler.cost import Cost as Cost
+    from qdcc.compiler.devices.device import Device as Device
+    from qdcc.compiler.devices.device import Price as Price
+    from qdcc.compiler.pass_timings import TimedCompilation as TimedCompilation
+    from qdcc.compiler.pipeline import Pass as Pass
+    from qdcc.compiler.pipeline import Pipeline as Pipeline
     from qdcc.editor.formatter import format_source as format_source
     from qdcc.exact.results import Results as Results
+    from qdcc.exact.results import TaskResult as TaskResult
+    from qdcc.experiments.statistics.estimates import Estimates as Estimates
+    from qdcc.experiments.vendors.collecting import Collection as Collection
+    from qdcc.experiments.vendors.jobs import Cancellation as Cancellation
+    from qdcc.experiments.vendors.jobs import Submission as Submission
+    from qdcc.experiments.vendors.quotes import Quote as Quote
+    from qdcc.hardness.conditions import Hardness as Hardness
+    from qdcc.hardness.reduction import Reduction as Reduction
     from qdcc.ir.embedding.weights import Weights as Weights
+    from qdcc.language.sllm.proving import Proved as Proved
+    from qdcc.learn.objective import Objective as Objective
+    from qdcc.learn.result import Training as Training
+    from qdcc.learn.sweeping import Trial as Trial
     from qdcc.lower.program import Program as Program
+    from qdcc.oracles.oracle import Oracle as Oracle
+    from qdcc.oracles.search.result import SearchResult as SearchResult
     from qdcc.readers.generators.following import following as following
     from qdcc.support.diagnostics import Diagnostic as Diagnostic
     from qdcc.support.diagnostics import QdccError as QdccError
     from qdcc.support.diagnostics import UsageError as UsageError
+    from qdcc.views.drawing.picture import Picture as Picture
+    from qdcc.views.explanation.explainer import Explanation as Explanation
 else:
     # Each name is imported at first use, so that a command loads only the libraries that it needs.
     _EXPORTS = {
-        "api.compiling": ("compile", "ir_text", "pipeline"),
         "api.building": ("ProgramBuilder",),
-        "compiler.pipeline": ("Pass", "Pipeline"),
-        "compiler.devices.device": ("Device",),
+        "api.compiling": ("compile", "ir_text", "pipeline"),
+        "api.converting": ("Conversion", "from_lambeq"),
         "api.devices": ("cancel", "collect", "submit"),
-        "api.evaluating": ("evaluate", "verify"),
-        "api.oracles": ("oracle",),
-        "api.searching": ("search",),
-        "api.hardness": ("check_hardness", "random_text", "reduce"),
         "api.drawing": ("draw",),
+        "api.evaluating": ("evaluate", "verify"),
         "api.explaining": ("explain",),
-        "api.converting": ("from_lambeq",),
-        "editor.formatter": ("format_source",),
+        "api.hardness": ("check_hardness", "random_text", "reduce"),
+        "api.oracles": ("oracle",),
+        "api.programs": ("diagnose", "load", "loads"),
         "api.proving": ("prove",),
         "api.reading": ("read",),
-        "exact.results": ("Results",),
         "api.running": ("run",),
+        "api.searching": ("search",),
         "api.sweeping": ("sweep",),
         "api.training": ("objective", "torch_module", "train"),
-        "readers.generators.following": ("following",),
-        "api.programs": ("diagnose", "load", "loads"),
-        "support.diagnostics": ("Diagnostic", "QdccError", "UsageError"),
-        "ir.embedding.weights": ("Weights",),
         "compiler.compiled": ("Compilation", "CompiledCircuit"),
+        "compiler.cost": ("Cost",),
+        "compiler.devices.device": ("Device", "Price"),
+        "compiler.pass_timings": ("TimedCompilation",),
+        "compiler.pipeline": ("Pass", "Pipeline"),
+        "editor.formatter": ("format_source",),
+        "exact.results": ("Results", "TaskResult"),
+        "experiments.statistics.estimates": ("Estimates",),
+        "experiments.vendors.collecting": ("Collection",),
+        "experiments.vendors.jobs": ("Cancellation", "Submission"),
+        "experiments.vendors.quotes": ("Quote",),
+        "hardness.conditions": ("Hardness",),
+        "hardness.reduction": ("Reduction",),
+        "ir.embedding.weights": ("Weights",),
+        "language.sllm.proving": ("Proved",),
+        "learn.objective": ("Objective",),
+        "learn.result": ("Training",),
+        "learn.sweeping": ("Trial",),
         "lower.program": ("Program",),
+        "oracles.oracle": ("Oracle",),
+        "oracles.search.result": ("SearchResult",),
+        "readers.generators.following": ("following",),
+        "support.diagnostics": ("Diagnostic", "QdccError", "UsageError"),
+        "views.drawing.picture": ("Picture",),
+        "views.explanation.explainer": ("Explanation",),
     }
     __all__ = [name for names in _EXPORTS.values() for name in names]
 
