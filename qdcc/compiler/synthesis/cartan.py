@@ -19,7 +19,7 @@ _PAULIS = (X, Y, Z)
 
 
 class Cartan(NamedTuple):
-    """after · exp(i(a XX + b YY + c ZZ)) · before, up to phase, with π/4 ≥ |a| ≥ |b| ≥ |c|."""
+    """The unitary after · exp(i(a XX + b YY + c ZZ)) · before, up to phase, with π/4 ≥ |a| ≥ |b| ≥ |c|."""
 
     before: tuple[Matrix, Matrix]
     coordinates: tuple[float, float, float]
@@ -40,7 +40,7 @@ def cartan(matrix: Matrix) -> Cartan:
         coordinates[axis] -= turns * pi / 2
         if turns % 2:
             after = after[0] @ pauli, after[1] @ pauli
-    for i, j in ((0, 1), (1, 2), (0, 1)):
+    for i, j in ((0, 1), (1, 2), (0, 1)):  # a bubble sort, by size
         if abs(coordinates[i]) < abs(coordinates[j]):
             coordinates[i], coordinates[j] = coordinates[j], coordinates[i]
             exchange = (_PAULIS[i] + _PAULIS[j]) / 2**0.5
@@ -52,10 +52,11 @@ def _real_eigenbasis(symmetric: Matrix) -> tuple[Matrix, Matrix]:
     """A symmetric unitary's real and imaginary parts commute, so nearly any mixture of them has its eigenvectors."""
     tries = []
     for mixture in range(1, 12):
-        basis = np.linalg.eigh((symmetric * np.exp(1j * mixture)).real)[1]
+        _, basis = np.linalg.eigh((symmetric * np.exp(1j * mixture)).real)
         diagonal = basis.T @ symmetric @ basis
-        tries.append((np.abs(np.triu(diagonal, 1)).max(), basis, diagonal.diagonal()))
-        if tries[-1][0] < 1e-13:
+        off_diagonal = np.abs(np.triu(diagonal, 1)).max()
+        tries.append((off_diagonal, basis, diagonal.diagonal()))
+        if off_diagonal < 1e-13:
             break
     _, basis, values = min(tries, key=lambda found: found[0])
     basis[:, 0] *= round(np.linalg.det(basis))
@@ -63,7 +64,7 @@ def _real_eigenbasis(symmetric: Matrix) -> tuple[Matrix, Matrix]:
 
 
 def _factors(product: Matrix) -> tuple[Matrix, Matrix]:
-    """A and B from A ⊗ B."""
+    """The factors A and B of A ⊗ B, read off the row and column of its largest entry."""
     tensor = product.reshape(2, 2, 2, 2)
     row, column = divmod(int(np.abs(product).argmax()), 4)
     return _special(tensor[:, row % 2, :, column % 2]), _special(tensor[row // 2, :, column // 2, :])

@@ -13,6 +13,8 @@ EXACT = 2e-11
 
 
 class Fate(IntEnum):
+    """What the rest of the circuit does with a qubit that leaves a block."""
+
     KEPT = 0
     DISCARDED = 1
     TESTED = 2
@@ -20,6 +22,8 @@ class Fate(IntEnum):
 
 
 class Boundary(NamedTuple):
+    """For each qubit of a block, whether it comes in as |0⟩, and what becomes of it."""
+
     fresh: tuple[bool, ...]
     fates: tuple[Fate, ...]
 
@@ -56,7 +60,7 @@ class Piece(NamedTuple):
 
 
 def bit_mask(flags: list[bool] | tuple[bool, ...]) -> int:
-    """The first qubit is the most significant."""
+    """The number whose bits are the flags. The first qubit is the most significant."""
     return sum(flag << place for place, flag in enumerate(reversed(flags)))
 
 
@@ -71,9 +75,8 @@ def choi(matrix: Matrix, boundary: Boundary) -> Matrix:
     tensor = matrix[np.ix_(boundary.rows(), boundary.columns())]
     open_fates = [fate for fate in boundary.fates if fate is not Fate.TESTED]
     traced = [axis for axis, fate in enumerate(open_fates) if fate is Fate.DISCARDED]
-    kraus = np.moveaxis(tensor.reshape(*[2] * len(open_fates), -1), traced, range(len(traced))).reshape(
-        1 << len(traced), -1
-    )
+    by_qubit = tensor.reshape(*[2] * len(open_fates), -1)
+    kraus = np.moveaxis(by_qubit, traced, range(len(traced))).reshape(1 << len(traced), -1)
     return kraus.T @ kraus.conj()
 
 

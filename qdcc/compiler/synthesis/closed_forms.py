@@ -27,33 +27,44 @@ def closed_form(channel: Channel, entangler: Entangler, crossed: bool = False) -
         matrix, fates = SWAP @ matrix, fates[::-1]
     fresh, tested = channel.boundary.fresh, tuple(fate is Fate.TESTED for fate in fates)
     if sum(tested) > sum(fresh):
-        parts = [p if isinstance(p, Gate) else (p[0].T, p[1].T) for p in reversed(_from(matrix.T, tested, entangler))]
+        parts = _transposed(_parts(matrix.T, tested, entangler))
     else:
-        parts = _from(matrix, fresh, entangler)
+        parts = _parts(matrix, fresh, entangler)
     return Piece(assembled(parts), (1, 0) if crossed else (0, 1))
 
 
 @lru_cache(CACHED_BODIES)
 def cheapest_closed_form(channel: Channel, entangler: Entangler) -> Piece:
-    """For devices on which it does not matter where a qubit comes out."""
+    """The cheaper of the straight and the crossed form, for devices on which a qubit may come out anywhere."""
     straight = closed_form(channel, entangler)
     if straight.entanglers < 2:
         return straight
     # Crossing rarely saves a gate, so look for the signs that it might before working it out.
     matrix, (fresh, fates) = unitary(channel.body), channel.boundary
     if any(fresh) and Fate.TESTED not in fates:
-        may_save = bool(_controlled_state((SWAP @ matrix)[:, ::2] if fresh[1] else matrix[:, :2], entangler))
+        crossed_isometry = (SWAP @ matrix)[:, ::2] if fresh[1] else matrix[:, :2]
+        may_save = bool(_controlled_state(crossed_isometry, entangler))
     else:
         may_save = Fate.TESTED in fates or abs(cartan(matrix).coordinates[0]) > pi / 4 - TOLERANCE
     crossed = closed_form(channel, entangler, True) if may_save else straight
     return crossed if crossed.entanglers < straight.entanglers else straight
 
 
-def _from(matrix: Matrix, fresh: tuple[bool, ...], entangler: Entangler) -> list[Part]:
+def _transposed(parts: list[Part]) -> list[Part]:
+    """The parts of the transposed matrix. The entanglers are diagonal, so they stay as they are."""
+    return [part if isinstance(part, Gate) else (part[0].T, part[1].T) for part in reversed(parts)]
+
+
+def _mirrored(parts: list[Part]) -> list[Part]:
+    """The parts with the two qubits exchanged. The entanglers are symmetric, so they stay as they are."""
+    return [part if isinstance(part, Gate) else (part[1], part[0]) for part in parts]
+
+
+def _parts(matrix: Matrix, fresh: tuple[bool, ...], entangler: Entangler) -> list[Part]:
     if all(fresh):
         return _state(matrix[:, 0].reshape(2, 2), entangler)
     if fresh[0]:
-        return [p if isinstance(p, Gate) else p[::-1] for p in _isometry(SWAP @ matrix @ SWAP, entangler)]
+        return _mirrored(_isometry(SWAP @ matrix @ SWAP, entangler))
     return _isometry(matrix, entangler) if fresh[1] else parts_of(cartan(matrix), entangler)
 
 
@@ -69,7 +80,7 @@ def _state(amplitudes: Matrix, entangler: Entangler) -> list[Part]:
 
 
 def _isometry(matrix: Matrix, entangler: Entangler) -> list[Part]:
-    """The second qubit is fresh."""
+    """The parts of a unitary whose second qubit is fresh."""
     return _controlled_state(matrix[:, ::2], entangler) or _two_entanglers(matrix, entangler)
 
 

@@ -19,8 +19,9 @@ from qdcc.ir.gates import Gate
 
 MOST_ENTANGLERS = 14
 _ATTEMPTS = {3: 16, 4: 5}  # random starts for each count of entanglers, by width
-_COUNTS = 3
-_STEPS = 200
+_COUNTS = 3  # of entanglers that are tried, from the least that could fit
+_LAYOUTS = 3
+_STEPS = 200  # from each start
 
 
 class Layout(NamedTuple):
@@ -30,12 +31,14 @@ class Layout(NamedTuple):
     outputs: tuple[int, ...]
 
     def boundary(self, own: Boundary) -> Boundary:
+        """A channel's boundary, by place in this layout."""
         return Boundary(
             tuple(own.fresh[self.inputs.index(place)] for place in range(own.width)),
             tuple(own.fates[self.outputs.index(place)] for place in range(own.width)),
         )
 
     def matrix(self, own: Matrix) -> Matrix:
+        """A channel's matrix, by place in this layout."""
         return moved(moved(own.T, self.inputs).T, self.outputs)
 
 
@@ -55,9 +58,17 @@ def cheapest_fit(matrix: Matrix, boundary: Boundary, hardware: Hardware, below: 
 
 @cache
 def _output_layouts(boundary: Boundary) -> list[Layout]:
+    """A few layouts that differ in the fates of their outputs. The first that has each order of fates stands for it."""
     straight = tuple(range(boundary.width))
     layouts = [Layout(straight, outputs) for outputs in permutations(straight)]
-    return list({layout.boundary(boundary): layout for layout in reversed(layouts)}.values())[:-4:-1]
+    first_with: dict[Boundary, Layout] = {}
+    last_place: dict[Boundary, int] = {}
+    for place, layout in enumerate(layouts):
+        moved_boundary = layout.boundary(boundary)
+        first_with.setdefault(moved_boundary, layout)
+        last_place[moved_boundary] = place
+    earliest = sorted(last_place, key=last_place.__getitem__)[:_LAYOUTS]
+    return [first_with[moved_boundary] for moved_boundary in earliest]
 
 
 def attempts(
@@ -75,11 +86,13 @@ def attempts(
 
     generator = np.random.default_rng(count)
     targets = {layout: layout.matrix(matrix) for layout in layouts}
-    for _, layout, template in islice(cycle(sorted(problems, key=lambda problem: problem[0])), most):
-        if layout not in targets:
+    problems.sort(key=lambda problem: problem[0])  # each layout's best template comes before any second best
+    for _, layout, template in islice(cycle(problems), most):
+        if layout not in targets:  # it has its fit
             continue
         rows, columns = template.corner
-        angles, target = template.random_angles(generator), targets[layout][rows][:, columns]
+        angles = template.random_angles(generator)
+        target = targets[layout][rows][:, columns]
         if solve(*template.arrays, angles, rows, columns, np.ascontiguousarray(target), _STEPS):
             gates = _gates(template, angles.tolist())
             if implements(gates, targets[layout], template.boundary):

@@ -18,7 +18,7 @@ class Kraus(NamedTuple):
 
     @staticmethod
     def of(channel: Channel, qubits: tuple[int, ...]) -> Kraus:
-        """A tested qubit is an output here."""
+        """The operators of a channel on these qubits. A tested qubit is an output here."""
         fresh, fates = channel.boundary
         inputs = tuple(q for q, is_fresh in zip(qubits, fresh, strict=True) if not is_fresh)
         outputs = tuple(q for q, fate in zip(qubits, fates, strict=True) if fate is not Fate.DISCARDED)
@@ -35,11 +35,12 @@ class Kraus(NamedTuple):
         )
 
     def then(self, later: Kraus) -> Kraus:
-        """With as few operators as the result needs."""
+        """This channel and then the later one, with as few operators as the result needs."""
         outputs, inputs = self.ends_with(later)
         labels: dict[tuple[str, int], int] = {}
 
         def axes(side: str, qubits: tuple[int, ...], joined: tuple[int, ...] = ()) -> list[int]:
+            """The labels of some axes for `einsum`. The labels 0 and 1 run over each channel's operators."""
             return [labels.setdefault(("joint" if q in joined else side, q), len(labels) + 2) for q in qubits]
 
         first = [0, *axes("out", self.outputs, later.inputs), *axes("in", self.inputs)]
@@ -53,7 +54,7 @@ class Kraus(NamedTuple):
 
     @property
     def width(self) -> int:
-        """The qubits of its smallest dilation."""
+        """The number of qubits of its smallest dilation."""
         return len(self.outputs) + (len(self.operators) - 1).bit_length()
 
     def dilation(self) -> Matrix:

@@ -11,7 +11,7 @@ from qdcc.ir.gates import Entangler, Gate, placed
 
 ORDERS = tuple(permutations(range(3)))
 OUTPUTS = ((1, 0, 2), (0, 1, 2), (0, 2, 1))
-"""By the qubit that comes out in the middle. The other orders are their mirror images."""
+"""An order of the outputs for each qubit that can come out in the middle. The others are their mirror images."""
 _SEARCH = 40  # random starts for the least count, over all layouts
 _RETRIES = 24  # for one layout, at each higher count
 
@@ -43,12 +43,18 @@ class LineFits:
         matrix, boundary = unitary(self._channel.body), self._channel.boundary
         return dict(attempts(matrix, boundary, self._hardware, layouts, count, most))
 
+    def _late_fit(self, layout: Layout) -> tuple[Gate, ...] | None:
+        """The first fit that is found for one layout, from its price upwards."""
+        for count in range(self._prices[layout], MOST_ENTANGLERS):
+            if found := self._attempts([layout], count, _RETRIES):
+                return found[layout]
+        return None
+
     def gates(self, layout: Layout) -> list[Gate] | None:
+        """The channel's gates in a layout, or None if no fit is found."""
         canonical, is_mirrored = self._canonical[layout]
         if canonical not in self._fits:
-            counts = range(self._prices[canonical], MOST_ENTANGLERS)
-            found = (self._attempts([canonical], count, _RETRIES).get(canonical) for count in counts)
-            self._fits[canonical] = next((gates for gates in found if gates is not None), None)
+            self._fits[canonical] = self._late_fit(canonical)
         gates = self._fits[canonical]
         return None if gates is None else placed(gates, (2, 1, 0) if is_mirrored else (0, 1, 2))
 
@@ -67,7 +73,10 @@ def least_entanglers(boundary: Boundary, hardware: Hardware) -> int:
 
 @cache
 def _canonical_layouts(boundary: Boundary) -> dict[Layout, tuple[Layout, bool]]:
-    """Layouts are one problem if they are mirror images, or differ only among fresh or among discarded qubits."""
+    """For each layout, the first that is the same problem, and whether that one is its mirror image.
+
+    Layouts are one problem if they are mirror images, or differ only among fresh or among discarded qubits.
+    """
     first: dict[tuple[object, ...], tuple[Layout, bool]] = {}
     canonical = {}
     for layout in (Layout(inputs, outputs) for inputs in ORDERS for outputs in ORDERS):

@@ -19,6 +19,7 @@ from qdcc.ir.gates import Entangler
 Pair = tuple[int, int]
 
 _MOST_FREEDOM = 48  # channels with more parameters than this take long to fit, and seldom save a gate
+_MOST_TRIED, _MOST_KEPT = 16, 4  # templates for each count of entanglers
 
 
 class Hardware(NamedTuple):
@@ -28,25 +29,28 @@ class Hardware(NamedTuple):
     """Whether only neighbours in the order of the qubits interact."""
 
 
-class Rotation(NamedTuple):
+class PauliRotation(NamedTuple):
     name: str
     qubits: tuple[int, ...]
 
 
 @dataclass(frozen=True, eq=False)
 class Template:
-    """`cz` stands for `rzz` by π/2, which differs only by turns about Z."""
+    """A row of rotations with free angles. `cz` stands for `rzz` by π/2, which differs only by turns about Z."""
 
     boundary: Boundary
-    rotations: tuple[Rotation, ...]
+    rotations: tuple[PauliRotation, ...]
 
     @cached_property
     def arrays(self) -> tuple[NDArray[np.int64], NDArray[np.complex128], NDArray[np.int64]]:
-        """Flips, phases and free angles, for the rotations and then for any unitary on the discarded qubits."""
+        """The flips, phases and free angles that `levenberg` takes.
+
+        The rotations are followed by one for each Pauli on the discarded qubits, which make any unitary there.
+        """
         width, discarded = self.boundary.width, self.boundary.mask(Fate.DISCARDED)
-        paulis = []
+        paulis = []  # each is the masks of its X part and its Z part
         for name, qubits in self.rotations:
-            mask = sum(1 << width - 1 - q for q in qubits)
+            mask = sum(1 << (width - 1 - q) for q in qubits)
             paulis.append((mask, 0) if name == "rx" else (0, mask))
         subsets = [mask for mask in range(1 << width) if not mask & ~discarded]
         paulis += product(subsets, subsets)
@@ -68,6 +72,10 @@ class Template:
         angles[free] = generator.uniform(-pi, pi, len(free))
         return angles
 
+    @property
+    def free_angles(self) -> int:
+        return sum(rotation.name != "cz" for rotation in self.rotations)
+
     def is_complete(self) -> bool:
         from qdcc.compiler.synthesis.levenberg import has_rank, jacobian
 
@@ -81,25 +89,27 @@ def _phases(x: int, z: int, width: int) -> tuple[complex, ...]:
 
 
 def _dimension(boundary: Boundary) -> int:
-    """Of the corners of unitaries: so many singular values of a corner must be 1."""
+    """The real dimension of the manifold of the corners of unitaries that have this boundary."""
     rows, columns = len(boundary.rows()), len(boundary.columns())
-    return 2 * rows * columns - max(0, rows + columns - (1 << boundary.width)) ** 2
+    forced = max(0, rows + columns - (1 << boundary.width))  # so many of a corner's singular values must be 1
+    return 2 * rows * columns - forced**2
 
 
 @cache
 def complete_templates(boundary: Boundary, hardware: Hardware, entanglers: int) -> tuple[Template, ...]:
-    """A few with that many paid entanglers, those on fewer qubits first."""
-    dimension, gauge = _dimension(boundary), 4 ** boundary.fates.count(Fate.DISCARDED)
+    """A few complete templates with that many paid entanglers, those on fewer qubits first."""
+    dimension = _dimension(boundary)
+    gauge = 4 ** boundary.fates.count(Fate.DISCARDED)  # the parameters of a unitary on the discarded qubits
     if dimension - gauge > _MOST_FREEDOM:
         return ()
-    candidates = (
-        template
+    templates = (
+        _template(boundary, hardware, qubits, pairs)
         for qubits in _qubit_sets(boundary)
         for pairs in _sequences(qubits, hardware.line, entanglers)
-        for template in [_template(boundary, hardware, qubits, pairs)]
-        if sum(rotation.name != "cz" for rotation in template.rotations) + gauge >= dimension
     )
-    return tuple(islice(filter(Template.is_complete, islice(candidates, 16)), 4))
+    large_enough = (template for template in templates if template.free_angles + gauge >= dimension)
+    complete = filter(Template.is_complete, islice(large_enough, _MOST_TRIED))
+    return tuple(islice(complete, _MOST_KEPT))
 
 
 def _qubit_sets(boundary: Boundary) -> list[tuple[int, ...]]:
@@ -124,23 +134,27 @@ def _sequences(qubits: tuple[int, ...], line: bool, count: int) -> list[tuple[Pa
 
 def _template(boundary: Boundary, hardware: Hardware, qubits: tuple[int, ...], pairs: tuple[Pair, ...]) -> Template:
     """A turn about Z passes through the entangler after it, so each qubit needs only two rotations before one."""
-    rotations: list[Rotation] = []
+    rotations: list[PauliRotation] = []
     at_zero = {q for q in qubits if boundary.fresh[q]}
     measured: list[int] = []
 
     def turn(q: int) -> None:
-        rotations.extend([Rotation("rz", (q,))] * (q not in at_zero) + [Rotation("rx", (q,))])
+        if q not in at_zero:
+            rotations.append(PauliRotation("rz", (q,)))
+        rotations.append(PauliRotation("rx", (q,)))
         at_zero.discard(q)
 
     def steer(q: int) -> None:
         """Feed-forward: an entangler with a qubit that is about to be measured costs nothing."""
         for control in measured:
             turn(q)
-            rotations.append(Rotation("rzz", (control, q)))
+            rotations.append(PauliRotation("rzz", (control, q)))
         turn(q)
 
     def measure_finished(rest: tuple[Pair, ...]) -> None:
-        for q in qubits if hardware.feed_forward else ():
+        if not hardware.feed_forward:
+            return
+        for q in qubits:
             if boundary.fates[q] is Fate.DISCARDED and q not in measured and not any(q in pair for pair in rest):
                 steer(q)
                 measured.append(q)
@@ -149,10 +163,11 @@ def _template(boundary: Boundary, hardware: Hardware, qubits: tuple[int, ...], p
     for index, pair in enumerate(pairs, 1):
         for q in pair:
             steer(q)
-        rotations.append(Rotation(hardware.entangler, pair))
+        rotations.append(PauliRotation(hardware.entangler, pair))
         measure_finished(pairs[index:])
     for q in qubits:
         if boundary.fates[q] is not Fate.DISCARDED:
             steer(q)
-            rotations.extend([Rotation("rz", (q,))] * (boundary.fates[q] is Fate.KEPT))
+        if boundary.fates[q] is Fate.KEPT:
+            rotations.append(PauliRotation("rz", (q,)))
     return Template(boundary, tuple(rotations))

@@ -14,6 +14,10 @@ _PARTS = {"ccx": _CCX, "cswap": (Gate("cx", (2, 1)), *_CCX, Gate("cx", (2, 1)))}
 
 
 def without_three_qubit_gates(gates: Iterable[Gate]) -> list[Gate]:
-    return [
-        part for gate in gates for part in (placed(_PARTS[gate.name], gate.qubits) if gate.name in _PARTS else [gate])
-    ]
+    result: list[Gate] = []
+    for gate in gates:
+        if gate.name in _PARTS:
+            result += placed(_PARTS[gate.name], gate.qubits)
+        else:
+            result.append(gate)
+    return result

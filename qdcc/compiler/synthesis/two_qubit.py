@@ -25,7 +25,8 @@ def two_qubit_gates(matrix: Matrix, entangler: Entangler) -> tuple[Gate, ...]:
 
 
 def parts_of(found: Cartan, entangler: Entangler) -> list[Part]:
-    return [found.before, *(_by_rzz if entangler == "rzz" else _by_cz)(*found.coordinates), found.after]
+    interaction = _by_rzz(*found.coordinates) if entangler == "rzz" else _by_cz(*found.coordinates)
+    return [found.before, *interaction, found.after]
 
 
 def assembled(parts: list[Part]) -> tuple[Gate, ...]:
@@ -42,6 +43,7 @@ def assembled(parts: list[Part]) -> tuple[Gate, ...]:
 
 
 def zz(angle: float) -> list[Part]:
+    """An `rzz` gate, or nothing if its angle is negligible."""
     return [Gate("rzz", (0, 1), (angle,))] if abs(angle) > TOLERANCE else []
 
 
