@@ -31,11 +31,11 @@ def _parsed(source: Source) -> Any:
     text = _COMMENT.sub(lambda found: found[1] or re.sub(r"[^\n]", " ", found[0]), source.text)
     text = re.sub(r"[^\S\n]", " ", text)
     _require_safe(source, text)
-    is_quantinuum = any(library.startswith("hqslib1") for library in _INCLUDE.findall(text))
+    uses_hqslib = any(library.startswith("hqslib1") for library in _INCLUDE.findall(text))
     is_qasm3 = re.search(r"\bOPENQASM\s+3|stdgates\.inc|\bqubit\s*\[", text) and not re.search(r"\bOPENQASM\s+2", text)
     try:
-        if is_qasm3 or is_quantinuum:
-            return _parsed_as_qasm3(text, source.name, is_quantinuum)
+        if is_qasm3 or uses_hqslib:
+            return _parsed_as_qasm3(text, source.name, uses_hqslib)
         return _parsed_as_qasm2(text)
     except (QdccError, KeyboardInterrupt, SystemExit):
         raise
@@ -52,7 +52,7 @@ def _parsed_as_qasm2(text: str) -> Any:
     return qasm2.loads(text, include_path=(), custom_instructions=usual, custom_classical=qasm2.LEGACY_CUSTOM_CLASSICAL)
 
 
-def _parsed_as_qasm3(text: str, path: str, is_quantinuum: bool) -> Any:
+def _parsed_as_qasm3(text: str, path: str, uses_hqslib: bool) -> Any:
     import openqasm3
     from qiskit_qasm3_import import convert
 
@@ -61,11 +61,11 @@ def _parsed_as_qasm3(text: str, path: str, is_quantinuum: bool) -> Any:
 
     with redirect_stderr(io.StringIO()) as printed:  # ANTLR prints its own
         try:
-            if is_quantinuum:  # OpenQASM 2 writes a power with `^`
+            if uses_hqslib:  # OpenQASM 2 writes a power with `^`
                 statements = with_library(openqasm3.parse(text.replace("^", "**"), ignore_version=True).statements)
             else:
                 statements = openqasm3.parse(text).statements
-            return convert(openqasm3.ast.Program(without_constants(statements, path, is_quantinuum)))
+            return convert(openqasm3.ast.Program(without_constants(statements, path, uses_hqslib)))
         except QdccError:
             raise
         except Exception as error:
