@@ -181,7 +181,7 @@ class Compilation:
             **({"parameters": parameters} if parameters else {}),
             "circuits": [compiled.describe() for compiled in self.circuits],
             "expects": dict(self.expects),
-            **({"scoring": {task: own._asdict() for task, own in self.scorings.items()}} if self.scorings else {}),
+            **({"scoring": {task: own.to_json() for task, own in self.scorings.items()}} if self.scorings else {}),
         }
 
     def write(self, folder: StrPath, format: Format | None = None) -> dict[str, Any]:

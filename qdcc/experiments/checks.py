@@ -2,7 +2,7 @@
 
 from numbers import Integral, Real
 
-from qdcc.experiments.planning.passing import MOST_SIMULATED
+from qdcc.experiments.statistics.passing import MOST_SIMULATED
 from qdcc.support.diagnostics import UsageError
 
 

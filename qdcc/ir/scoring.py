@@ -1,4 +1,4 @@
-"""How the outcomes of a task's discourses become its scores."""
+"""How the outcomes of a task's circuits become its scores, for a discourse or for a question's joint circuit."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -15,6 +15,11 @@ class Scoring(NamedTuple):
 
     Without weights a label is a part, and its score is that part's chance of the outcome 0.
     """
+    scale: float | None = None
+    """For a question's joint circuit, which is the one part: a score is this times its outcome's share of all shots."""
+
+    def to_json(self) -> dict[str, object]:
+        return {name: value for name, value in self._asdict().items() if name != "scale" or value is not None}
 
     def scores(self, distributions: Sequence[Sequence[float]]) -> dict[str, float]:
         """The score of each label. No score falls when a chance rises, so this maps bounds to bounds too."""

@@ -69,7 +69,7 @@ def recycle_bits(circuit: Circuit) -> Circuit:
                 last_bits[q] = next(fresh)
             renamed[gate.bit] = last_bits[q]
             busy.add(last_bits[q])
-        gates[place] = Gate(gate.name, gate.qubits, gate.angles, renamed[gate.bit])
+        gates[place] = Gate(gate.name, gate.qubits, gate.angles, renamed[gate.bit], gate.body)
         if ends[gate.bit] == place:
             busy.remove(renamed[gate.bit])
     return circuit.with_gates(gates)

@@ -2,7 +2,7 @@
 
 from math import ceil, log, log1p
 
-from qdcc.experiments.planning.passing import LEAST_ACCEPTED
+from qdcc.experiments.statistics.passing import LEAST_ACCEPTED
 from qdcc.ir.readout import Readout
 from qdcc.ir.scoring import Scoring
 

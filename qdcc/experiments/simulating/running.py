@@ -9,12 +9,12 @@ from qdcc.compiler.job import Job
 from qdcc.compiler.options import CompileOptions
 from qdcc.experiments.checks import require_share, require_shots
 from qdcc.experiments.planning.guarantees import accepted_for, paper_shots, shots_for
-from qdcc.experiments.planning.passing import first_shots
 from qdcc.experiments.simulating.aer import AerRun
 from qdcc.experiments.simulating.contraction import Contraction
 from qdcc.experiments.simulating.simulate import seed_of, simulation, topped_up
 from qdcc.experiments.statistics.estimates import Discourse, Estimates, Guarantee, estimates_of, with_unsimulated
 from qdcc.experiments.statistics.intervals import Tally
+from qdcc.experiments.statistics.passing import first_shots
 from qdcc.lower.discourses import DiscourseTask
 from qdcc.support.diagnostics import Diagnostic, QdccError, UsageError
 from qdcc.support.parallel.workers import Workers

@@ -5,12 +5,12 @@ from math import inf
 from operator import attrgetter
 
 from qdcc.compiler.compiled import CompiledCircuit
-from qdcc.experiments.planning.passing import MOST_SIMULATED, further_shots
 from qdcc.experiments.simulating.aer import AerRun, aer_runs
 from qdcc.experiments.simulating.contraction import Contraction, contraction
 from qdcc.experiments.simulating.deferred import deferred
 from qdcc.experiments.simulating.noise import with_noise
 from qdcc.experiments.statistics.intervals import Tally, tally_of
+from qdcc.experiments.statistics.passing import MOST_SIMULATED, further_shots
 from qdcc.support.diagnostics import Message, counted
 
 _QUICK = 0.05  # seconds; planning a contraction takes about this long

@@ -1,14 +1,15 @@
 """Scores from the shots of a discourse that pass its tests.
 
-Given which shots were accepted, their outcomes are independent draws from the part's distribution. So each bound here
+Given which shots were accepted, their outcomes are independent draws from the part's distribution. So each fixed bound
 holds whatever their number, and even if shots were taken until it was large enough.
 """
 
 from collections.abc import Sequence
 from math import log, sqrt
 
-from qdcc.experiments.planning.passing import SHORTFALL
 from qdcc.experiments.statistics.intervals import Tally
+from qdcc.experiments.statistics.passing import SHORTFALL
+from qdcc.experiments.statistics.sequential import sequence_bounds
 from qdcc.ir.scoring import Scoring
 
 _SURPRISE = 1e-3  # shots this unlikely overrule the compiler's chance of passing, which knows no noise
@@ -35,7 +36,18 @@ def score_bounds(scoring: Scoring, tallies: Sequence[Tally], tail: float) -> dic
         reach = sqrt(-log(tail) / 2 * sum(weight**2 / tally.successes for weight, tally in parts))
         scores = scoring.scores([shares(tally) for tally in tallies])
         return {label: (max(0.0, score - reach), min(1.0, score + reach)) for label, score in scores.items()}
-    bounds = [_share_bounds(tally, tail) for tally in tallies]
+    return _combined(scoring, [_share_bounds(tally, tail) for tally in tallies])
+
+
+def sequential_score_bounds(scoring: Scoring, tallies: Sequence[Tally], risk: float) -> dict[str, tuple[float, float]]:
+    """Bounds on each label's score that allow for shots chosen round by round. A bag's parts share the `risk`."""
+    parts = sum(weight > 0 for weight in scoring.weights or (1,))
+    bounds = [[sequence_bounds(hits, tally.successes, risk / parts) for hits in tally.outcomes] for tally in tallies]
+    return _combined(scoring, bounds)
+
+
+def _combined(scoring: Scoring, bounds: Sequence[Sequence[tuple[float, float]]]) -> dict[str, tuple[float, float]]:
+    """Bounds on the scores, from those on each outcome of each part."""
     lows = scoring.scores([[low for low, _ in part] for part in bounds])
     highs = scoring.scores([[high for _, high in part] for part in bounds])
     return {label: (lows[label], highs[label]) for label in scoring.labels}

@@ -1,15 +1,24 @@
 """Scores from shots, with what the shots leave in doubt."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from qdcc.exact.results import PartResult, Results, TaskResult
 from qdcc.exact.rounding import LEAST_FLOAT
-from qdcc.experiments.planning.passing import LEAST_ACCEPTED, MOST_SIMULATED, shots_to_retry
-from qdcc.experiments.statistics.acceptance import likely_pass_chance, score_bounds, shares, weights_of
-from qdcc.experiments.statistics.intervals import Tally
+from qdcc.experiments.statistics.acceptance import (
+    likely_pass_chance,
+    score_bounds,
+    sequential_score_bounds,
+    shares,
+    weights_of,
+)
+from qdcc.experiments.statistics.contests import Contest, Key, Round, contests_of, pooled, risk_for_each_rival
+from qdcc.experiments.statistics.fixed import p_values
+from qdcc.experiments.statistics.intervals import Tally, tally_of
+from qdcc.experiments.statistics.passing import LEAST_ACCEPTED, MOST_SIMULATED, shots_to_retry
+from qdcc.experiments.statistics.sequential import log_shortfalls, sequence_bounds
 from qdcc.ir.scoring import Scoring
 from qdcc.support.diagnostics import Diagnostic, Message, counted, listed
 from qdcc.support.tables import Table
@@ -35,7 +44,7 @@ class Guarantee(NamedTuple):
 
 
 class Discourse(NamedTuple):
-    """What is known of a discourse, bag or `resolve` before any shot. The mappings are by part, and may lack some."""
+    """What is known beforehand of a task whose circuits have outcomes. The mappings are by part, and may lack some."""
 
     scoring: Scoring
     pass_chances: Mapping[str, float | None]
@@ -66,6 +75,13 @@ class Estimates(Results):
     warnings: tuple[Diagnostic, ...] = ()
     unsimulated: Mapping[str, str] = field(default_factory=dict)
     """Why no shots were taken for each of these tasks. They have no `tallies`."""
+    contests: Mapping[str, Contest] = field(default_factory=dict, repr=False)
+    looks: tuple[Round, ...] = field(default=(), repr=False)
+    """The shots of each round, by circuit."""
+    is_planned: bool = False
+    """Whether each round's shots were chosen from the counts before it, which intervals and calls must allow for."""
+    scales: Mapping[str, float] = field(default_factory=dict, repr=False)
+    """For each question that had a joint circuit, the factor from a label's share of the shots to its score."""
 
     @property
     def simulated(self) -> Results:
@@ -79,28 +95,39 @@ class Estimates(Results):
     @cached_property
     def intervals(self) -> Mapping[str, Mapping[str, tuple[float, float]]]:
         """Each interval holds its true score with a chance of at least `confidence`."""
-        return {task: self._bounds(task, (1 - self.confidence) / 2) for task in self.scores}
+        return {task: self._bounds(task, 1 - self.confidence) for task in self.scores}
 
     @cached_property
     def too_close(self) -> Mapping[str, bool]:
         """Whether each task's answer is too close to call.
 
-        An answer is called if its lower bound is above every other label's upper bound. To call a wrong one, the best
-        label's upper bound or another's lower bound must fail, so the k labels share the chance 1 - `confidence`.
+        An answer is called if a test puts it above each other label. A label that is not the best is called with a
+        chance of at most 1 - `confidence`.
         """
+        return {task: not self._is_called(task) for task in self.scores}
 
-        def is_close(task: str) -> bool:
-            bounds = self._bounds(task, (1 - self.confidence) / len(self.scores[task]))
-            low, _ = bounds.pop(self[task].answer or "")
-            return any(high >= low for _, high in bounds.values())
+    def _is_called(self, task: str) -> bool:
+        contest = self.contests[task]
+        leader = contest.labels.index(self[task].answer or "")
+        if self.is_planned:
+            return bool((log_shortfalls(contest, self.looks, leader, self.confidence) <= 0).all())
+        return bool((p_values(contest, self.looks[0], leader) <= risk_for_each_rival(contest, self.confidence)).all())
 
-        return {task: is_close(task) for task in self.scores}
-
-    def _bounds(self, task: str, tail: float) -> dict[str, tuple[float, float]]:
+    def _bounds(self, task: str, risk: float) -> dict[str, tuple[float, float]]:
         tallies = self.tallies[task]
         if scoring := self.scorings.get(task):
-            return score_bounds(scoring, [tallies[part] for part in scoring.parts], tail)
-        return {label: tally.bounds(tail) for label, tally in tallies.items()}
+            parts = [tallies[part] for part in scoring.parts]
+            if self.is_planned:
+                return sequential_score_bounds(scoring, parts, risk)
+            return score_bounds(scoring, parts, risk / 2)
+        bounds = {}
+        for label, tally in tallies.items():
+            if self.is_planned:
+                low, high = map(tally.readout.score, sequence_bounds(tally.successes, tally.shots, risk))
+            else:
+                low, high = tally.bounds(risk / 2)
+            bounds[label] = _scaled(low, self.scales.get(task)), _scaled(high, self.scales.get(task))
+        return bounds
 
     def to_json(self) -> dict[str, Any]:
         document = super().to_json()
@@ -173,12 +200,17 @@ def estimates_of(
     by_task: dict[str, dict[str, Tally]] = {}
     for (task, label), tally in tallies.items():
         by_task.setdefault(task, {})[label] = tally
-    results, scorings, shortfalls = {}, {}, {}
+    discourses = discourses or {}
+    results, scorings, shortfalls, scales = {}, {}, {}, {}
     for task, task_tallies in by_task.items():
-        if not discourses or task not in discourses:
-            results[task] = TaskResult({label: tally.score for label, tally in task_tallies.items()}, expects.get(task))
+        discourse = discourses.get(task)
+        if discourse and discourse.scoring.scale is not None:
+            scales[task] = discourse.scoring.scale
+            by_task[task] = _by_label(discourse.scoring, *task_tallies.values())
+        if discourse is None or task in scales:
+            scores = {label: _scaled(tally.score, scales.get(task)) for label, tally in by_task[task].items()}
+            results[task] = TaskResult(scores, expects.get(task))
             continue
-        discourse = discourses[task]
         least = guarantee.accepted[task] if guarantee else LEAST_ACCEPTED
         scorings[task] = scoring = discourse.scoring
         if shortfall := _shortfall(discourse, task_tallies, least):
@@ -187,7 +219,42 @@ def estimates_of(
         results[task] = TaskResult(scores, expects.get(task), _parts(discourse, task_tallies))
     if shortfalls:
         warnings = (*warnings, _too_few(shortfalls, by_task))
-    return Estimates(results, by_task, confidence, scorings, shortfalls, guarantee, tuple(warnings))
+    return Estimates(
+        results,
+        by_task,
+        confidence,
+        scorings,
+        shortfalls,
+        guarantee,
+        tuple(warnings),
+        contests=contests_of(tallies, {task: discourse.scoring for task, discourse in discourses.items()}),
+        looks=(tallies,),
+        scales=scales,
+    )
+
+
+def estimates_of_rounds(
+    rounds: Sequence[Round],
+    order: Iterable[Key],
+    expects: Mapping[str, str],
+    confidence: float,
+    discourses: Mapping[str, Discourse] | None = None,
+    warnings: Iterable[Diagnostic] = (),
+) -> Estimates:
+    """The estimates from a planned run. `order` lists the circuits to score, each of which must have had a shot."""
+    total = pooled(rounds)
+    estimates = estimates_of({key: total[key] for key in order}, expects, confidence, discourses, warnings=warnings)
+    return replace(estimates, looks=tuple(rounds), is_planned=True)
+
+
+def _by_label(scoring: Scoring, joint: Tally) -> dict[str, Tally]:
+    """Every shot of a joint circuit is a shot of each label."""
+    pairs = zip(scoring.labels, joint.outcomes, strict=True)
+    return {label: tally_of([hits], joint.shots, joint.readout) for label, hits in pairs}
+
+
+def _scaled(score: float, scale: float | None) -> float:
+    return score if scale is None else min(1.0, scale * score)
 
 
 def with_unsimulated(

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from math import ceil
 
-from qdcc.experiments.planning.passing import LEAST_ACCEPTED, shots_to_accept
 from qdcc.experiments.records.folder import Entry
 from qdcc.experiments.records.ledger import DeviceJob
+from qdcc.experiments.statistics.passing import LEAST_ACCEPTED, shots_to_accept
 from qdcc.experiments.vendors.orders import Load, Order, Terms, orders_for
 from qdcc.experiments.vendors.vendor import Vendor
 from qdcc.support.diagnostics import Message, counted

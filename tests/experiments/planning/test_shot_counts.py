@@ -3,7 +3,7 @@ import pytest
 from scipy.stats import binom
 
 from qdcc.experiments.planning.guarantees import accepted_for, paper_shots, shots_for
-from qdcc.experiments.planning.passing import shots_to_accept
+from qdcc.experiments.statistics.passing import shots_to_accept
 from qdcc.ir.readout import Readout
 from qdcc.ir.scoring import Scoring
 

@@ -3,11 +3,11 @@ import pytest
 from scipy.stats import binom
 
 import qdcc
-from qdcc.experiments.planning.passing import shots_to_accept
 from qdcc.experiments.simulating.simulate import topped_up
 from qdcc.experiments.statistics.acceptance import score_bounds
 from qdcc.experiments.statistics.estimates import Discourse, estimates_of
 from qdcc.experiments.statistics.intervals import tally_of
+from qdcc.experiments.statistics.passing import shots_to_accept
 from qdcc.ir.readout import Readout
 from qdcc.ir.scoring import Scoring
 from tests.helpers import close

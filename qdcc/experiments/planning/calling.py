@@ -1,0 +1,43 @@
+"""The shots that a task is likely to need before its answer is called."""
+
+import numpy as np
+from scipy.special import ndtri
+
+from qdcc.experiments.planning.doubt import SIZES, Standing
+from qdcc.experiments.statistics.contests import Floats
+
+_FIRST_SHOTS = 6  # about the fewest that can call a task at all
+_SHOTS_FOR_A_SCORE = 1000  # a task with one label has nothing to call
+_EARLY_HOPE, _LAST_HOPE = 0.4, 0.98  # the chance of a call that a round aims for
+_GROWTH, _LAST_GROWTH = 3, 12  # the most by which a round multiplies what is known
+_SLACK = 0.3  # evidence that is lost to spreading the bets
+_ACCEPTED_IN_A_PART = 5  # a round tells nothing of a bag unless nearly every part has an accepted shot
+
+
+def shots_to_call(standing: Standing, shortfalls: Floats, prices: Floats, prior: Floats, rounds_left: int) -> Floats:
+    """Further shots of each circuit. `shortfalls` is the evidence that is still lacking against each rival.
+
+    An early round aims low, since shots beyond the call are wasted and another round can follow. The last aims high.
+    """
+    if not standing.shots.any():
+        first = _FIRST_SHOTS if len(shortfalls) else _SHOTS_FOR_A_SCORE
+        return np.asarray(np.maximum(np.ceil(first / standing.pass_rates), standing.shots_to_score()))
+    is_open = shortfalls > 0
+    if not is_open.any():
+        return standing.shots_to_score()
+
+    hope = _EARLY_HOPE + (_LAST_HOPE - _EARLY_HOPE) / rounds_left**1.3
+    by_size = standing.posterior(prior).reshape(len(shortfalls), 2, len(SIZES)).sum(axis=1)
+    gaps = SIZES[np.minimum((by_size.cumsum(axis=1) < 1 - hope).sum(axis=1), len(SIZES) - 1)]
+    # More precision t brings evidence with the mean g²t/2 and the deviation g√t. Solve for the t that will do.
+    z = ndtri(hope)
+    enough = ((z + np.sqrt(z**2 + 2 * (np.maximum(shortfalls, 0) + _SLACK))) / gaps) ** 2
+    most = standing.precisions() * (_LAST_GROWTH if rounds_left == 1 else _GROWTH)
+    precisions = np.where(is_open, np.minimum(enough, most), 0)
+
+    # Neyman's allocation: the cheapest shots that give each gap so much precision.
+    effort = np.sqrt(standing.spreads * prices).sum(axis=1) * precisions
+    shots = (np.sqrt(standing.spreads / prices) * effort[:, None]).max(axis=0)
+    if standing.pass_rates.min() < 1:
+        shots = np.where(shots > 0, np.maximum(shots, _ACCEPTED_IN_A_PART / standing.pass_rates), 0)
+    return np.asarray(np.maximum(np.ceil(shots), standing.shots_to_score()))
