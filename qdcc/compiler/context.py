@@ -1,7 +1,7 @@
 """What a pass may know besides the diagram or circuit that it is given."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from qdcc.compiler.devices.device import Device
 from qdcc.compiler.options import CompileOptions
@@ -11,8 +11,7 @@ from qdcc.ir.diagram import Diagram
 from qdcc.ir.embedding.bodies import Embedding
 
 
-@dataclass(frozen=True)
-class Context:
+class Context(NamedTuple):
     embedding: Embedding
     """The gates of each word."""
     device: Device | None
