@@ -102,7 +102,7 @@ def fitted_prior(standings: Sequence[Standing]) -> Floats:
     """
     gaps = np.concatenate([standing.gaps for standing in standings])
     precisions = np.concatenate([standing.precisions() for standing in standings])
-    prior = _USUAL_PRIOR
+    prior: Floats = _USUAL_PRIOR
     if not len(gaps):
         return prior
     for _ in range(_REFITS):

@@ -6,7 +6,7 @@ simulated run and a real one with the same counts take the same shots.
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from math import inf, isfinite, sqrt
+from math import inf, sqrt
 from numbers import Integral, Real
 from typing import Protocol
 
@@ -63,9 +63,7 @@ class Goal:
     rounds: int = ROUNDS
 
     def __post_init__(self) -> None:
-        if self.budget is not None and not (
-            isinstance(self.budget, Real) and self.budget > 0 and isfinite(self.budget)
-        ):
+        if self.budget is not None and not (isinstance(self.budget, Real) and 0 < float(self.budget) < inf):
             raise UsageError(f"`budget` must be a number above 0, not `{self.budget}`")
         if not (isinstance(self.rounds, Integral) and self.rounds >= 1):
             raise UsageError(f"`rounds` must be a whole number, at least 1, not `{self.rounds}`")

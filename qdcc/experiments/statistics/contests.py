@@ -54,8 +54,11 @@ class Contest:
         """The shots that spoke for each label. Where circuits are shared, there is a row for each."""
         tallies = [shots.get(key) for key in self.circuits]
         if self.kind == "separate":
-            return np.array([tally.outcomes[0] if tally else 0 for tally in tallies], float)
+            return np.array([self._hits_of_its_label(tally) if tally else 0 for tally in tallies], float)
         return np.array([tally.outcomes if tally else [0] * len(self.labels) for tally in tallies], float)
+
+    def _hits_of_its_label(self, tally: Tally) -> int:
+        return tally.outcomes[0] if self.post_selects else tally.successes
 
     def leader(self, shots: Round) -> int:
         """The first label with the highest score."""
