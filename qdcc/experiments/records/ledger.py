@@ -16,6 +16,9 @@ _FORMAT = 2  # format 1 lacks the fields from `goal` on
 Counts = Mapping[str, int]
 """Shots by their tested bits and then their outcome's, bit 0 first."""
 
+ReadoutErrors = tuple[tuple[float, float], ...]
+"""For each scored bit of a circuit, the chances that a 0 and that a 1 are misread."""
+
 DAMAGED = Message(
     "`{path}` is not a record of jobs that qdcc wrote, so it is left alone",
     help="restore it, or move it away if none of its jobs matters",
@@ -51,6 +54,8 @@ class DeviceJob:
     """The account that is billed, as the quote named it."""
     instance: str | None = None
     """The vendor's own name for the payer, if its service files the job under that."""
+    readout_errors: tuple[ReadoutErrors, ...] | None = None
+    """For each circuit, by the calibration when the job was sent. Without them, its counts are scored as they are."""
 
     @property
     def is_pending(self) -> bool:
@@ -116,9 +121,18 @@ def _checked(job: DeviceJob) -> DeviceJob:
     if not all(isfinite(amount) and amount >= 0 for amount in amounts):
         raise ValueError
     circuits = tuple(map(str, job.circuits))
-    return replace(
-        job, name=str(job.name), device=str(job.device), circuits=circuits, shots=int(job.shots), counts=counts
-    )
+    job = replace(job, name=str(job.name), device=str(job.device), circuits=circuits, shots=int(job.shots))
+    return replace(job, counts=counts, readout_errors=_checked_errors(job))
+
+
+def _checked_errors(job: DeviceJob) -> tuple[ReadoutErrors, ...] | None:
+    if job.readout_errors is None:
+        return None
+    by_circuit = zip(job.readout_errors, job.circuits, strict=True)
+    errors = tuple(tuple((float(of_zero), float(of_one)) for of_zero, of_one in bits) for bits, _ in by_circuit)
+    if not all(0 <= chance <= 1 for bits in errors for pair in bits for chance in pair):
+        raise ValueError
+    return errors
 
 
 @contextmanager

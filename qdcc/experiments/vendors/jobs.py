@@ -141,6 +141,7 @@ def send(quote: Quote, goal: int, ledger: Ledger, vendor: Vendor) -> Iterator[De
             unit=quote.unit,
             payer=vendor.payer,
             instance=vendor.instance,
+            readout_errors=vendor.readout_errors(order.entries),
         )
         ledger.put(job)
         with vendor.reporting():

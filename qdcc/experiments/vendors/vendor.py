@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from qdcc.experiments.records.folder import Entry
-from qdcc.experiments.records.ledger import DeviceJob
+from qdcc.experiments.records.ledger import DeviceJob, ReadoutErrors
 from qdcc.experiments.vendors.orders import Load, Terms
 from qdcc.support.diagnostics import Message, QdccError, UsageError
 
@@ -57,6 +57,10 @@ class Vendor(ABC):
     @abstractmethod
     def cancel(self, job: DeviceJob) -> None:
         """Ask the vendor to stop a job, without waiting."""
+
+    def readout_errors(self, entries: Sequence[Entry]) -> tuple[ReadoutErrors, ...] | None:
+        """Return today's errors of reading each prepared circuit's scored bits, or None if none are to be corrected."""
+        return None
 
     @property
     def advice(self) -> str:
