@@ -18,12 +18,14 @@ NO_SERVICE = Message(
 
 @dataclass(frozen=True)
 class Account:
-    """Where jobs run, and who pays. Each field belongs to one vendor."""
+    """Where and how jobs run, and who pays. `project` and `group` are for Quantinuum, and `instance` is for IBM."""
 
     local: bool = False
     project: str = "qdcc"
     instance: str | None = None
     group: str | None = None
+    mitigate: bool = True
+    """Whether to turn on the vendor's own means against noise, such as dynamical decoupling."""
 
 
 _DEFAULT_ACCOUNT = Account()
