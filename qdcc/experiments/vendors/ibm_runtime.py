@@ -47,11 +47,11 @@ class IbmRuntime(Vendor):
         loses_capped_jobs=True,
     )
 
-    def __init__(self, folder: Folder, device: Any, instance: str | None) -> None:
+    def __init__(self, folder: Folder, device: Any, instance: str | None, mitigate: bool = True) -> None:
         """`device` is the name of a live backend, or a Qiskit backend. One that is not IBM's own runs locally."""
         from qiskit_ibm_runtime import IBMBackend
 
-        self._folder, self._instance_name = folder, instance
+        self._folder, self._instance_name, self._mitigate = folder, instance, mitigate
         self._given = None if isinstance(device, str) else device
         self.device = device if isinstance(device, str) else str(device.name)
         self.is_local = not isinstance(device, str | IBMBackend)
