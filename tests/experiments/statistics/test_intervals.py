@@ -40,5 +40,5 @@ def test_an_answer_is_called_only_when_the_shots_settle_it():
         tallies = {("q", str(i)): Tally(k, 100, Readout.ZEROS) for i, k in enumerate(hits)}
         return estimates_of(tallies, {}, 0.95).too_close["q"]
 
-    assert [is_close(50, 50), is_close(45, 55), is_close(39, 61), is_close(50)] == [True, True, False, False]
-    assert is_close(39, 61, 0, 0, 0, 0)  # more labels give more ways to be wrong
+    assert [is_close(50, 50), is_close(45, 55), is_close(42, 58), is_close(50)] == [True, True, False, False]
+    assert is_close(42, 58, 0, 0, 0, 0)  # more labels give more ways to be wrong
