@@ -19,7 +19,7 @@ lint: $(VENV)/developing
 	$(BIN)/lint-imports
 
 # Installs a wheel apart from the checkout, and compiles with it from another folder.
-wheel-check: $(VENV)/installed
+wheel-check: $(VENV)/developing
 	bash .ci/wheel $(abspath $(BIN)/python)
 
 bench: $(VENV)/developing

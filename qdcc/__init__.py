@@ -40,10 +40,13 @@ if TYPE_CHECKING:
     from qdcc.api.training import train as train
     from qdcc.compiler.compiled import Compilation as Compilation
     from qdcc.compiler.compiled import CompiledCircuit as CompiledCircuit
+    from qdcc.compiler.context import Context as Context
     from qdcc.compiler.cost import Cost as Cost
     from qdcc.compiler.devices.device import Device as Device
     from qdcc.compiler.devices.device import Price as Price
     from qdcc.compiler.pass_timings import TimedCompilation as TimedCompilation
+    from qdcc.compiler.pass_timings import Timings as Timings
+    from qdcc.compiler.pipeline import Form as Form
     from qdcc.compiler.pipeline import Pass as Pass
     from qdcc.compiler.pipeline import Pipeline as Pipeline
     from qdcc.editor.formatter import format_source as format_source
@@ -90,10 +93,11 @@ else:
         "api.sweeping": ("sweep",),
         "api.training": ("objective", "torch_module", "train"),
         "compiler.compiled": ("Compilation", "CompiledCircuit"),
+        "compiler.context": ("Context",),
         "compiler.cost": ("Cost",),
         "compiler.devices.device": ("Device", "Price"),
-        "compiler.pass_timings": ("TimedCompilation",),
-        "compiler.pipeline": ("Pass", "Pipeline"),
+        "compiler.pass_timings": ("TimedCompilation", "Timings"),
+        "compiler.pipeline": ("Form", "Pass", "Pipeline"),
         "editor.formatter": ("format_source",),
         "exact.results": ("Results", "TaskResult"),
         "experiments.statistics.estimates": ("Estimates",),
