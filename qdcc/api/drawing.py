@@ -27,7 +27,8 @@ def draw(
     `light_cone` greys out what cannot reach a test. The other options are `compile`'s, for the view `circuit`.
     """
     require_choice("view", view or "text", View)
-    require_choice("test", options.get("test", "inverse"), OverlapTest)
+    if options.get("test") is not None:
+        require_choice("test", options["test"], OverlapTest)
     if "tasks" in options:
         raise UsageError("a picture shows one task: name it with `task`")
     if light_cone and view == "circuit":

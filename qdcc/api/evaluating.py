@@ -70,4 +70,4 @@ def verify(
     limit, workers, program = bytes_in(memory), Workers(jobs, scheduler), load(program)
     tasks = {task.name: task for task in program.select([compiled.task for compiled in compilation])}
     sources, angles = _lowered(program, list(tasks.values()), weights, random_weights)
-    return largest_gap(compilation.circuits, sources, angles, limit, progress, workers)
+    return largest_gap(compilation.circuits, compilation.scorings, sources, angles, limit, progress, workers)

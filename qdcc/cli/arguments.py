@@ -6,7 +6,7 @@ from typing import Any, get_args
 
 import click
 
-from qdcc.compiler.options import DEFAULTS, LEVELS, FeedForward, Reuse, Target
+from qdcc.compiler.options import DEFAULT_TEST, DEFAULTS, LEVELS, FeedForward, Reuse, Target
 from qdcc.exact.memory import DEFAULT_MEMORY, size_text
 from qdcc.ir.readout import OverlapTest
 from qdcc.support.limits import cores
@@ -84,7 +84,7 @@ circuits = together(
         show_default=True,
         help="How hard to optimise. 0 is the paper's circuit.",
     ),
-    choice("--test", OverlapTest, DEFAULTS["test"], "How to read an overlap."),
+    choice("--test", OverlapTest, DEFAULTS["test"], f"How to read an overlap.  [default: {DEFAULT_TEST}]"),
     choice("--reuse", Reuse, DEFAULTS["reuse"], "Whether finished qubits may be reset and used again."),
     choice(
         "--feed-forward",

@@ -3,7 +3,7 @@
 import re
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, TextIO
 
 import click
 
@@ -117,7 +117,7 @@ def _deliver_circuits(
     if json:
         print_json(manifest | {"timings": timings.to_json()} if timings else manifest)
     elif output:
-        compilation.table(TERMINAL_ROWS).print(sys.stdout)
+        _print_costs(compilation, sys.stdout)
         if timings:
             print(f"\n{timings}\n")
         print(f"Wrote {counted(len(compilation), 'circuit')} and manifest.json to {printable(str(output))}")
@@ -126,6 +126,12 @@ def _deliver_circuits(
     elif len(compilation) == 1:
         sys.stdout.buffer.write(compilation.circuits[0].to_bytes(format))
         sys.stdout.flush()
-        compilation.table(TERMINAL_ROWS).print(sys.stderr)
+        _print_costs(compilation, sys.stderr)
     else:
         raise UsageError(f"there are {len(compilation):,} circuits, so name a folder for them with `-o DIR`")
+
+
+def _print_costs(compilation: "Compilation", stream: TextIO) -> None:
+    compilation.table(TERMINAL_ROWS).print(stream)
+    if total := compilation.price_text():
+        print(total, file=stream)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from hashlib import sha256
+from math import fsum
 from pathlib import Path
 from statistics import fmean
 from typing import TYPE_CHECKING, Any, Literal
@@ -17,6 +18,7 @@ from qdcc.compiler.formats.registers import Registers
 from qdcc.compiler.options import Format
 from qdcc.compiler.output_folder import write_folder
 from qdcc.ir.circuit import Circuit
+from qdcc.ir.readout import JOINT_RULE
 from qdcc.ir.scoring import Scoring
 from qdcc.support.diagnostics import UsageError, counted
 from qdcc.support.files import StrPath, json_bytes
@@ -35,7 +37,7 @@ _FORMS = {"fidelity": ".3f", "pass chance": ".3g", "shots a pass": ",.4g"}
 
 @dataclass(frozen=True)
 class CompiledCircuit(Illustrated):
-    """The circuit for one label of one task."""
+    """The circuit for one label of a task, for one part of a discourse, or for a whole question."""
 
     task: str
     label: str
@@ -48,6 +50,8 @@ class CompiledCircuit(Illustrated):
     symbolic: bool = False
     pass_chance: float | None = None
     """For a discourse, the chance that a shot counts, if it was quick to work out."""
+    is_joint: bool = False
+    """Whether it gives the scores of all a question's labels."""
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         printer.text(f"<CompiledCircuit for {self.label!r} of {self.task!r}: {self.cost}>")
@@ -113,6 +117,7 @@ class CompiledCircuit(Illustrated):
     def describe(self) -> dict[str, Any]:
         """This circuit's entry in the manifest."""
         readout = self.circuit.readout
+        rule = JOINT_RULE if self.is_joint else readout.rule
         registers = Registers.of(self.circuit, dialect_of(self.device))
         tested = registers.holding(self.circuit.tested)
         sizes = {name: registers.sizes[name] for name in registers.holding(self.circuit.scored)}
@@ -121,7 +126,7 @@ class CompiledCircuit(Illustrated):
             "label": self.label,
             **_described(self.cost),
             "unoptimised": self.unoptimised._asdict(),
-            "readout": {"kind": readout.value, "registers": tested, "sizes": sizes, "score": readout.rule},
+            "readout": {"kind": readout.value, "registers": tested, "sizes": sizes, "score": rule},
             **({"pass_chance": chance, "shots_per_pass": 1 / chance} if (chance := self.pass_chance) else {}),
             **({"parameters": [f"p{index}" for index in parameters_of(self.circuit)]} if self.symbolic else {}),
         }
@@ -138,7 +143,7 @@ class Compilation:
     parameters: Sequence[tuple[str, int]] = ()
     """The symbolic parameter `p{i}` is the angle `parameters[i]`: a word's key and an index, as in a weights file."""
     scorings: Mapping[str, Scoring] = field(default_factory=dict)
-    """For each discourse, bag and `resolve`, how its circuits' outcomes become its scores."""
+    """For each discourse, bag, `resolve` and question with a joint circuit, how its circuits' outcomes become its scores."""
 
     def __iter__(self) -> Iterator[CompiledCircuit]:
         return iter(self.circuits)
@@ -172,12 +177,32 @@ class Compilation:
         footer = ["mean", "", *means] if len(self) > 1 else []
         return Table(["task", "label", *titles], rows, footer).of_total(len(self))
 
+    def total_price(self, shots: int = _SHOTS) -> float | None:
+        """The price of so many shots of every circuit, each in jobs of its own, if the device has a price list."""
+        prices = self._prices()
+        return fsum(price.of(shots) for price in prices) if prices else None
+
+    def price_text(self) -> str | None:
+        """The total price as a sentence, to go under the table."""
+        prices = self._prices()
+        if not prices:
+            return None
+        total = f"{self.total_price():,.1f} {prices[0].unit}"
+        return f"In total, {_SHOTS:,} shots of each circuit cost {total}, with a job for each."
+
+    def _prices(self) -> list[Price]:
+        return [compiled.cost.price for compiled in self.circuits if compiled.cost.price]
+
     def manifest(self) -> dict[str, Any]:
         """The manifest, without the files that `write` adds to it."""
         parameters = {f"p{i}": {"word": key, "index": index} for i, (key, index) in enumerate(self.parameters)}
+        prices = self._prices()
+        # Format 1 has no `scale`, so its readers would take the outcomes of a joint circuit for a discourse's.
+        has_scales = any(scoring.scale is not None for scoring in self.scorings.values())
         return {
-            "qdcc_manifest": 1,
+            "qdcc_manifest": 2 if has_scales else 1,
             **self.options,
+            **({f"total_{prices[0].unit.lower()}_{_SHOTS}_shots": self.total_price()} if prices else {}),
             **({"parameters": parameters} if parameters else {}),
             "circuits": [compiled.describe() for compiled in self.circuits],
             "expects": dict(self.expects),

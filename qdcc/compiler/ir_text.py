@@ -17,6 +17,8 @@ class _JobUpTo(Job):
 
     def __init__(self, program: Program, after: str | None, **options: Unpack[CompileOptions]) -> None:
         self._after = after
+        if after in BEFORE_LOWERING and options.get("test") == "joint":
+            options["test"] = None  # no test shows so early, and this one would ask for weights
         super().__init__(program, **options)
 
     def _needs_angles(self) -> bool:

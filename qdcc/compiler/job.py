@@ -9,7 +9,8 @@ from typing import Any, NamedTuple, Unpack, get_args
 from qdcc.compiler.compiled import Compilation, CompiledCircuit
 from qdcc.compiler.cost import Baseline, Cost, baseline_of, cost_of
 from qdcc.compiler.formats.names import file_stems
-from qdcc.compiler.options import CompileOptions
+from qdcc.compiler.joint import JointQuestion, joint_nouns
+from qdcc.compiler.options import DEFAULT_TEST, CompileOptions
 from qdcc.compiler.pass_timings import Sample, TimedCompilation, Timings, sample_of
 from qdcc.compiler.plan import Plan
 from qdcc.compiler.runner import Runner, final_circuit
@@ -18,8 +19,9 @@ from qdcc.ir.circuit import Circuit
 from qdcc.ir.diagram import Diagram
 from qdcc.ir.embedding.bodies import Embedding
 from qdcc.ir.gates import Gate
-from qdcc.ir.readout import OverlapTest
+from qdcc.ir.readout import JOINT, OverlapTest
 from qdcc.ir.rewrites.rewire import rewire
+from qdcc.ir.scoring import Scoring
 from qdcc.ir.word import Word
 from qdcc.lower.angles import weights_for
 from qdcc.lower.diagrams import lower_task, words_of
@@ -58,16 +60,32 @@ class Job:
         self.program, self.options, self.device, self.pipeline = program, plan.options, plan.device, plan.pipeline
         needs_angles = self._needs_angles()
         self.tasks = program.select(self.options["tasks"])
-        self.diagrams: dict[Score, Diagram] = {}
+        test = self.options["test"] or DEFAULT_TEST
+        by_task: dict[str, dict[str, Diagram]] = {}
+        questions: dict[str, JointQuestion] = {}
         words: dict[Word, None] = {}
         started = perf_counter()
         for task in self.tasks:
-            lowered = lower_task(program, task, self.options["test"])
-            self.diagrams |= {(task.name, label): diagram for label, diagram in lowered.items()}
-            words |= dict.fromkeys(words_of(task, lowered.values()))
+            if test == "joint" and (question := JointQuestion.of(program, task)):
+                questions[task.name] = question
+                words |= dict.fromkeys(question.words())
+            else:
+                by_task[task.name] = lower_task(program, task, test)
+                words |= dict.fromkeys(words_of(task, by_task[task.name].values()))
         self._seconds_lowering = perf_counter() - started
         weights, seed = self.options["weights"], self.options["random_weights"]
-        self.embedding = Embedding(words, weights_for(program, words, weights, seed) if needs_angles else None)
+        angles = weights_for(program, words, weights, seed) if needs_angles or questions else None
+        self.embedding = Embedding(words, angles)
+        self.joint_scorings: dict[str, Scoring] = {}
+        """How to read the circuit of each question that has a joint one."""
+        started = perf_counter()
+        for name, question in questions.items():
+            diagram, self.joint_scorings[name] = question.lowered(self.embedding)
+            by_task[name] = {JOINT: diagram}
+        self._seconds_lowering += perf_counter() - started
+        self.diagrams: dict[Score, Diagram] = {
+            (task.name, label): diagram for task in self.tasks for label, diagram in by_task[task.name].items()
+        }
         self._runner = Runner(plan, self.embedding)
 
     def _needs_angles(self) -> bool:
@@ -91,7 +109,7 @@ class Job:
         self, progress: Progress | None, workers: Workers, is_timed: bool
     ) -> tuple[Compilation, list[list[Sample]]]:
         # Named among all the tasks, so that choosing some does not change their files' names.
-        stems = file_stems((task.name, label) for task in self.program.tasks.values() for label in task.circuits)
+        stems = file_stems((task.name, label) for task in self.program.tasks.values() for label in self._labels(task))
         discourses = [task for task in self.tasks if isinstance(task, DiscourseTask)]
         chances = self._pass_chances(discourses)
         steps = sum(len(diagram.steps) for diagram in self.diagrams.values())
@@ -113,15 +131,21 @@ class Job:
                     unoptimised=result.unoptimised,
                     symbolic=self.embedding.weights is None,
                     pass_chance=chances.get((task, label)),
+                    is_joint=task in self.joint_scorings,
                 )
                 circuits.append(compiled)
                 samples.append(result.samples)
                 if progress:
                     progress(len(circuits), len(self.diagrams))
         expects = {task.name: task.expects for task in self.tasks if task.expects is not None}
-        scorings = {task.name: task.scoring(self.embedding.weights) for task in discourses}
+        scorings = {task.name: task.scoring(self.embedding.weights) for task in discourses} | self.joint_scorings
         parameters = tuple(self.embedding.parameters)
         return Compilation(tuple(circuits), self._manifest_options(), expects, parameters, scorings), samples
+
+    def _labels(self, task: Task) -> tuple[str, ...]:
+        """The labels of a task's circuits."""
+        is_joint = self.options["test"] == "joint" and joint_nouns(self.program, task)
+        return (JOINT,) if is_joint else task.circuits
 
     def _manifest_options(self) -> dict[str, object]:
         recorded: dict[str, object] = {
@@ -137,7 +161,8 @@ class Job:
         task, diagnostic = self.program.tasks[name], error.diagnostics[0]
         if diagnostic.kind != TOO_WIDE or isinstance(task, DiscourseTask) or not any(task.others.values()):
             return error
-        others = [test for test in get_args(OverlapTest) if test != self.options["test"]]
+        # A joint circuit keeps the same nouns alive as the inverse test does, so it is no way to save qubits.
+        others = [test for test in get_args(OverlapTest) if test not in (self.options["test"], "joint")]
         sizes = {test: size for test in others if (size := self._size_with(task, test))}
         if not sizes:
             return error

@@ -21,6 +21,7 @@ Format = Literal["qasm", "qasm2", "qasm3", "pytket", "qpy", "qir"]
 
 LEVELS = range(4)
 DEFAULT_LEVEL = 2
+DEFAULT_TEST: OverlapTest = "inverse"
 
 
 class PipelineOptions(TypedDict, total=False):
@@ -48,7 +49,8 @@ class CompileOptions(PipelineOptions, total=False):
     weights: WeightsLike | None
     random_weights: int | None
     symbolic: bool
-    test: OverlapTest
+    test: OverlapTest | None
+    """By default `inverse`, except that a planned run chooses for itself."""
     tasks: Iterable[str]
 
 
@@ -65,7 +67,7 @@ DEFAULTS: CompileOptions = {
     "weights": None,
     "random_weights": None,
     "symbolic": False,
-    "test": "inverse",
+    "test": None,
     "tasks": (),
 }
 
@@ -75,6 +77,8 @@ def with_defaults(given: CompileOptions) -> CompileOptions:
     options = DEFAULTS | given
     if options["target"] is not None:
         require_choice("target", options["target"], Target)
+    if options["test"] is None:
+        options["test"] = DEFAULT_TEST
     require_choice("test", options["test"], OverlapTest)
     require_choice("reuse", options["reuse"], Reuse)
     require_choice("feed_forward", options["feed_forward"], FeedForward)
@@ -83,4 +87,6 @@ def with_defaults(given: CompileOptions) -> CompileOptions:
         raise UsageError("the level must be from 0 to 3, and the most qubits a whole number from 1 up")
     if options["symbolic"] and (options["weights"] is not None or options["random_weights"] is not None):
         raise UsageError("symbolic angles take the place of weights, so give only one of them")
+    if options["symbolic"] and options["test"] == "joint":
+        raise UsageError("the `joint` test is worked out from the weights, so symbolic angles need another test")
     return options

@@ -1,6 +1,6 @@
 """Checking that compiled circuits give the scores of their source."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from math import sqrt
 from typing import NamedTuple, Protocol
 
@@ -12,6 +12,7 @@ from qdcc.exact.scores import Query, chances, conditioned
 from qdcc.exact.tasks import DiscourseLike, Lowered, TaskLike, result_of
 from qdcc.ir.circuit import Circuit
 from qdcc.ir.embedding.weights import Weights
+from qdcc.ir.scoring import Scoring
 from qdcc.support.diagnostics import Diagnostic, Message, QdccError
 from qdcc.support.parallel.workers import Workers
 from qdcc.support.progress import Progress
@@ -54,6 +55,7 @@ class _Comparison(NamedTuple):
 
 def largest_gap(
     circuits: Sequence[CompiledLike],
+    scorings: Mapping[str, Scoring],
     sources: Sequence[Lowered],
     weights: Weights,
     memory: float,
@@ -62,13 +64,16 @@ def largest_gap(
 ) -> float:
     """The largest difference between a circuit's score and its source's. Raises `QdccError` if any is too large."""
     tasks, reader = {source.task.name: source.task for source in sources}, CircuitReader()
-    circuit_queries = [_query(compiled, tasks[compiled.task], reader) for compiled in circuits]
+    joint = {task: scoring for task, scoring in scorings.items() if scoring.scale is not None}
+    circuit_queries = [_query(own, tasks[own.task], joint.get(own.task), reader) for own in circuits]
     source_queries = [query for source in sources for query in source.queries()]
     # Both kinds go together, so that a circuit that is out of reach is refused before any time goes on its source.
     found = iter(chances([*source_queries, *circuit_queries], weights, memory, progress, workers))
     results = {name: result_of(task, found, weights) for name, task in tasks.items()}
     comparisons = [
-        _compared(query.subject, compiled, circuit_chances, results[compiled.task])
+        _compared_jointly(query.subject, joint[compiled.task], circuit_chances, results[compiled.task])
+        if compiled.task in joint
+        else _compared(query.subject, compiled, circuit_chances, results[compiled.task])
         for query, compiled, circuit_chances in zip(circuit_queries, circuits, found, strict=True)
     ]
     if faults := [comparison.fault for comparison in comparisons if comparison.fault]:
@@ -76,15 +81,33 @@ def largest_gap(
     return max((comparison.gap for comparison in comparisons), default=0.0)
 
 
-def _query(compiled: CompiledLike, task: TaskLike, reader: CircuitReader) -> Query:
+def _query(compiled: CompiledLike, task: TaskLike, joint: Scoring | None, reader: CircuitReader) -> Query:
+    """`joint` is the scoring of a question's joint circuit, and None for any other circuit."""
     labels = [part.name for part in task.parts] if isinstance(task, DiscourseLike) else task.labels
-    if compiled.label not in labels:
-        raise OTHER_LABEL.error(task=compiled.task, label=compiled.label)
+    for label in joint.labels if joint else (compiled.label,):
+        if label not in labels:
+            raise OTHER_LABEL.error(task=compiled.task, label=label)
     subject = f"the circuit for `{compiled.label}` of the task `{compiled.task}`"
     diagram = reader.diagram(compiled.circuit)
+    if joint:
+        return Query(subject, by_outcome(diagram, joint.outcomes), is_circuit=True)
     if isinstance(task, DiscourseLike):
         return Query(subject, by_outcome(diagram, task.outcomes), are_outcomes=True, is_circuit=True)
     return Query(subject, [diagram], is_circuit=True)
+
+
+def _compared_jointly(subject: str, scoring: Scoring, outcomes: Sequence[Chance], source: TaskResult) -> _Comparison:
+    """Compare every score that a question's joint circuit gives, and report the worst."""
+    assert scoring.scale is not None
+    found = {label: scoring.scale * float(own.value) for label, own in zip(scoring.labels, outcomes, strict=True)}
+    gaps = {label: abs(score - source.scores[label]) for label, score in found.items()}
+    worst = max(gaps, key=gaps.__getitem__)
+    if gaps[worst] <= TOLERANCE:
+        return _Comparison(gaps[worst])
+    circuit = f"the outcome `{worst}` of {subject}"
+    return _Comparison(
+        gaps[worst], WRONG_SCORE.at(None, circuit=circuit, found=found[worst], wanted=source.scores[worst])
+    )
 
 
 def _compared(subject: str, compiled: CompiledLike, joint: Sequence[Chance], source: TaskResult) -> _Comparison:

@@ -4,8 +4,19 @@ from collections.abc import Sequence
 from enum import Enum
 from typing import Literal
 
-OverlapTest = Literal["inverse", "swap", "bell"]
-"""The circuits that read the overlap of two states."""
+OverlapTest = Literal["inverse", "swap", "bell", "joint"]
+"""The circuits that read the overlap of two states. `joint` reads those of all a question's answers at once."""
+
+JOINT = "joint"
+"""The label of a question's joint circuit."""
+
+JOINT_WORD = "<joint>"
+"""The key of each word of a joint circuit's measurement."""
+
+JOINT_RULE = (
+    "for the label at place j of the task's `scoring.labels`, from 0: its `scoring.scale` times the share of all shots "
+    "in which every tested bit is 0 and `out` is j in binary, with out[0] the most significant bit"
+)
 
 
 class Readout(Enum):
@@ -13,7 +24,7 @@ class Readout(Enum):
     SWAP = "swap"
     BELL = "bell"
     OUTCOME = "outcome"
-    """The tested bits only choose the shots that count. Scores are the shares of each outcome among those."""
+    """The tested bits choose the shots that count, and further bits give each an outcome. A `Scoring` reads those."""
 
     def succeeds(self, bits: Sequence[int]) -> bool:
         """Whether a shot counts towards the score."""

@@ -32,8 +32,20 @@ def lower_passage(program: Program, passage: Passage, nouns: Iterable[str] = ())
     return OpenDiagram(builder.finish(), builder.open)
 
 
+def lower_story(program: Program, passage: Passage, asked: Iterable[str]) -> OpenDiagram:
+    """The diagram of a question's text, after which any `asked` nouns that it omits are prepared."""
+    builder = _Builder(program)
+    builder.run(passage.actions)
+    for name in asked:
+        builder.wire(name)
+    return OpenDiagram(builder.finish(), builder.open)
+
+
 def lower_task(program: Program, task: Task, test: OverlapTest = "inverse") -> dict[str, Diagram]:
-    """A diagram for each label, or for each part of a discourse. Scalars and discourses ignore `test`."""
+    """A diagram for each label, or for each part of a discourse. Scalars and discourses ignore `test`.
+
+    A joint circuit needs the weights, so the compiler makes it. Here `joint` gives each label its inverse test.
+    """
     if isinstance(task, DiscourseTask):
         return {part.name: part.diagram for part in task.parts}
     story = _Builder(program)
@@ -159,4 +171,4 @@ def _bell_test(builder: _Builder, pure: Sequence[Action], names: Sequence[str]) 
     return builder.finish(Readout.BELL)
 
 
-_TESTS = {"inverse": _inverse_test, "swap": _swap_test, "bell": _bell_test}
+_TESTS = {"inverse": _inverse_test, "swap": _swap_test, "bell": _bell_test, "joint": _inverse_test}

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from qdcc.ir.diagram import Diagram, Op, Step, Wire
 from qdcc.ir.gates import CACHED_BODIES
-from qdcc.ir.readout import Readout
+from qdcc.ir.readout import JOINT_WORD, Readout
 from qdcc.ir.spiders import CNOT, ZERO, is_spider, spider
 from qdcc.ir.word import Template, Word
 
@@ -29,6 +29,8 @@ class _Node(NamedTuple):
 def rewire(diagram: Diagram) -> Diagram:
     """The outcome keeps its distribution, given that all tests pass. Other kinds of diagram are left alone."""
     if diagram.readout is not Readout.OUTCOME:
+        return diagram
+    if any(word.key == JOINT_WORD for word in diagram.words()):  # a joint circuit must keep its chance of passing too
         return diagram
     nodes = _on_nets(diagram)
     states = [node for node in nodes if node.op is Op.PREPARE]

@@ -3,7 +3,8 @@
 from dataclasses import replace
 from unicodedata import normalize
 
-from qdcc.compiler.options import CompileOptions
+from qdcc.compiler.options import DEFAULT_TEST, CompileOptions
+from qdcc.ir.readout import JOINT
 from qdcc.language.check.checked import CheckedTask, Text
 from qdcc.lower.discourses import DiscourseTask
 from qdcc.lower.program import Program, Task
@@ -49,6 +50,11 @@ def _task_picture(
 ) -> Picture:
     source_view: View = "string" if isinstance(task, DiscourseTask) else "text"
     _require_view(view, f"the {task.kind} `{task.name}`", source_view, "sandwich", "circuit")
+    if view == "circuit" and options.get("test") == "joint" and label in (None, JOINT, *task.circuits):
+        from qdcc.compiler.joint import joint_nouns
+
+        if joint_nouns(program, task):  # all the labels share one circuit
+            return _circuit_picture(program, task, JOINT, options)
     labels = task.circuits if label is None else (normalize("NFC", label),)
     first = labels[0]
     if first not in task.circuits:
@@ -60,11 +66,15 @@ def _task_picture(
     if not isinstance(task, DiscourseTask) and not options.get("symbolic"):
         task = replace(task, others={first: task.others[first]})
     if view == "sandwich":
-        return views.sandwich_view(program, task, first, light_cone, options.get("test", "inverse"))
+        return views.sandwich_view(program, task, first, light_cone, options.get("test") or DEFAULT_TEST)
+    return _circuit_picture(program, task, first, options)
+
+
+def _circuit_picture(program: Program, task: Task, label: str, options: CompileOptions) -> Picture:
     from qdcc.compiler.job import Job  # only this view needs the compiler
 
     compilation = Job(replace(program, tasks={task.name: task}), **options).compile()
-    return views.circuit_view(compilation[task.name, first])
+    return views.circuit_view(compilation[task.name, label])
 
 
 def _require_view(view: View | None, subject: str, *known: View) -> None:
