@@ -1,78 +1,87 @@
-"""Quantinuum's H2 devices and their emulators, through Nexus."""
+"""Quantinuum's service Nexus, and the H2 devices and emulators that it reaches."""
 
+import re
+from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from http import HTTPStatus
 from typing import Any
 
-from qdcc.compiler.devices.quantinuum import HQC_PER_JOB, MOST_SHOTS, UNIT
-from qdcc.experiments.records.folder import Entry, Folder, register_rank
+from qdcc.experiments.records.folder import Entry, Folder
 from qdcc.experiments.records.ledger import DeviceJob
-from qdcc.experiments.vendors.orders import Load, Terms
+from qdcc.experiments.vendors.orders import Load
+from qdcc.experiments.vendors.quantinuum import TERMS, pytket_counts
 from qdcc.experiments.vendors.vendor import Vendor
 from qdcc.support.diagnostics import Message
 
 NO_QNEXUS = Message(
     "Quantinuum's devices are reached through qnexus", help="in qdcc's checkout, run `pip install '.[nexus]'`"
 )
-HELIOS = Message(
-    "qdcc cannot submit to {device}, which takes only QIR or HUGR",
-    help="run the folder's QIR files with qnexus, and score the result with `qdcc collect --counts`",
-)
 
 _FAILED = ("CANCELLED", "DEPLETED", "ERROR", "TERMINATED")
 
+# Quantinuum recommends pulses for qubits that wait over 0.03 s, which is a tenth of its default.
+_DECOUPLING = {"apply_DD": True, "DD_threshold_times": [0.03]}
+_HAS_DECOUPLING = re.compile(r"H2-\d+E?")  # the machines, and the emulators that share their compiler
+
 
 class Nexus(Vendor):
+    """Jobs, bills and cancelling are the same for every device. Programs, settings and results are not."""
+
     library = "qnexus"
     login = "run `qnx login`"
-    terms = Terms(
-        unit=UNIT,
-        per_job=HQC_PER_JOB,
-        margin=0.1,  # the estimate is Quantinuum's own formula
-        most_shots=MOST_SHOTS,
-        most_circuits=1,  # Nexus bills and caps each circuit by itself, and so one failure spoils no others
-    )
+    terms = TERMS
 
-    def __init__(self, folder: Folder, device: str, project: str, group: str | None) -> None:
-        if device.lower().startswith("helios"):
-            raise HELIOS.error(device=device)
+    def __init__(self, folder: Folder, device: str, project: str, group: str | None, mitigate: bool) -> None:
         try:
             import qnexus
         except ImportError:
             raise NO_QNEXUS.error() from None
         self._qnexus = qnexus
         self._folder, self.device, self._project_name = folder, device, project
-        self._group = group
+        self._group, self._mitigate = group, mitigate
         # qnexus has no call that lists a user's groups, or that says which is the default.
         self.payer = f"the Nexus group `{group}`" if group else "your default Nexus group"
-        self._circuits: dict[Entry, Any] = {}
+        self._programs: dict[Entry, Any] = {}
         self._uploaded: dict[Entry, Any] = {}
 
     @cached_property
     def _project(self) -> Any:
         return self._qnexus.projects.get_or_create(name=self._project_name)
 
+    @abstractmethod
+    def _require_format(self) -> None:
+        """Raise if the device does not take the folder's files."""
+
+    @abstractmethod
+    def _upload(self, entry: Entry) -> Any:
+        """Upload a program that was built, and return Nexus's reference to it."""
+
+    @abstractmethod
+    def _settings(self, entry: Entry) -> dict[str, Any]:
+        """Return the arguments of `start_execute_job` that depend on the device."""
+
+    @abstractmethod
+    def _counts(self, remote: Any, item: Any) -> dict[str, int]:
+        """Download the result of a job's one item, and count its scored bits."""
+
     def prepare(self, entries: Sequence[Entry]) -> dict[Entry, Load]:
-        self._folder.require_format("qasm", "qasm2", "pytket")
+        self._require_format()
         return {entry: Load(entry.price_per_shot) for entry in entries}
 
-    def build(self, entries: Sequence[Entry]) -> None:
-        self._circuits = {entry: self._folder.pytket_circuit(entry) for entry in entries}
-
     def start(self, name: str, entries: Sequence[Entry], shots: int, cap: float) -> str:
-        (entry,), qnexus = entries, self._qnexus
+        (entry,) = entries
         if entry not in self._uploaded:
-            self._uploaded[entry] = qnexus.circuits.upload(self._circuits[entry], self._project, name=entry.file)
-        job = qnexus.start_execute_job(
+            self._uploaded[entry] = self._upload(entry)
+        job = self._qnexus.start_execute_job(
             programs=[self._uploaded[entry]],
             n_shots=[shots],
-            backend_config=qnexus.QuantinuumConfig(device_name=self.device),
             name=name,
             project=self._project,
             user_group=self._group,
             max_cost=[cap],
+            **self._settings(entry),
         )
         return str(job.id)
 
@@ -94,7 +103,7 @@ class Nexus(Vendor):
                 job, failure=cause if status in _FAILED else f"{item.last_status.value}: {item.last_message}"
             )
         try:
-            counts = _counts(item.download_result())
+            counts = self._counts(remote, item)
         except self._qnexus.exceptions.ResourceFetchFailed as error:
             # Only these answers say that there is no result. After any other, the shots may yet be fetched.
             if status not in _FAILED or error.status_code not in (HTTPStatus.NOT_FOUND, HTTPStatus.GONE):
@@ -115,9 +124,19 @@ class Nexus(Vendor):
         self._qnexus.jobs.cancel(self._qnexus.jobs.get(id=job.id))
 
 
-def _counts(result: Any) -> dict[str, int]:
-    if not result.contains_measured_results:
-        return {}
-    scored = [bit for bit in result.c_bits if bit.reg_name.startswith(("c", "out"))]
-    scored.sort(key=lambda bit: (register_rank(bit.reg_name), bit.index[0]))
-    return {"".join(map(str, bits)): int(n) for bits, n in result.get_counts(scored).items()}
+class NexusH2(Nexus):
+    def _require_format(self) -> None:
+        self._folder.require_format("qasm", "qasm2", "pytket")
+
+    def build(self, entries: Sequence[Entry]) -> None:
+        self._programs = {entry: self._folder.pytket_circuit(entry) for entry in entries}
+
+    def _upload(self, entry: Entry) -> Any:
+        return self._qnexus.circuits.upload(self._programs[entry], self._project, name=entry.file)
+
+    def _settings(self, entry: Entry) -> dict[str, Any]:
+        options = _DECOUPLING if self._mitigate and _HAS_DECOUPLING.fullmatch(self.device) else None
+        return {"backend_config": self._qnexus.QuantinuumConfig(device_name=self.device, compiler_options=options)}
+
+    def _counts(self, remote: Any, item: Any) -> dict[str, int]:
+        return pytket_counts(item.download_result())

@@ -3,9 +3,13 @@
 from dataclasses import dataclass
 from typing import Any
 
-from qdcc.compiler.devices.quantinuum import quantinuum_name
+from qdcc.compiler.devices.quantinuum import QUANTINUUM_NAMES, quantinuum_device, quantinuum_name
 from qdcc.experiments.records.folder import Folder
 from qdcc.experiments.records.ledger import Ledger
+from qdcc.experiments.vendors.emulators import Emulator, Pecos, Selene
+from qdcc.experiments.vendors.helios import NexusHelios
+from qdcc.experiments.vendors.nexus import NexusH2
+from qdcc.experiments.vendors.quantinuum import is_helios
 from qdcc.experiments.vendors.vendor import Vendor
 from qdcc.support.diagnostics import Message, UsageError
 
@@ -28,7 +32,13 @@ class Account:
     """Whether to turn on the vendor's own means against noise, such as dynamical decoupling."""
 
 
+def _emulator_of(machine: str) -> type[Emulator]:
+    return Selene if is_helios(machine) else Pecos
+
+
 _DEFAULT_ACCOUNT = Account()
+_REHEARSALS = {_emulator_of(machine).name_for(machine): machine for machine in QUANTINUUM_NAMES}
+"""The machine that each local emulator stands for, by the name under which its jobs are recorded."""
 
 
 def vendor_for(folder: Folder, device: Any, account: Account = _DEFAULT_ACCOUNT) -> Vendor:
@@ -52,7 +62,7 @@ def recorded_name(folder: Folder, ledger: Ledger, device: Any) -> str | None:
 def _vendors_name(target: str, name: str) -> str:
     """Jobs are recorded under this name, so that two spellings of one device never pay twice."""
     if target == "quantinuum":
-        return quantinuum_name(name)
+        return next((each for each in _REHEARSALS if each.lower() == name.lower()), quantinuum_name(name))
     return name.lower() if "_" in name else f"ibm_{name.lower()}"
 
 
@@ -61,7 +71,7 @@ def _vendor(folder: Folder, target: str, device: Any, account: Account) -> Vendo
         if isinstance(name, str) and not name.strip():  # as from a shell variable that was not set
             raise UsageError(f"`{option}` is empty; give a name, or leave the option out for the default")
     if target == "quantinuum":
-        return _nexus(folder, device or folder.device, account)
+        return _quantinuum(folder, device or folder.device, account)
     if target == "ibm":
         return _ibm_runtime(folder, device or folder.device, account)
     if target == "logical":
@@ -69,16 +79,17 @@ def _vendor(folder: Folder, target: str, device: Any, account: Account) -> Vendo
     raise NO_SERVICE.error(path=folder.path, device=folder.device)
 
 
-def _nexus(folder: Folder, device: Any, account: Account) -> Vendor:
-    from qdcc.experiments.vendors.nexus import Nexus
-
-    if account.local:
-        raise UsageError("only IBM has a local mode; `qdcc run --noise` simulates a Quantinuum device")
+def _quantinuum(folder: Folder, device: Any, account: Account) -> Vendor:
     if account.instance:
         raise UsageError("`instance` is for IBM; at Quantinuum, `group` chooses who pays")
     if not isinstance(device, str):
         raise UsageError("at Quantinuum, `device` must be a name, such as `H2-2E`")
-    return Nexus(folder, quantinuum_name(device), account.project, account.group)
+    name = _vendors_name("quantinuum", device)
+    if account.local or name in _REHEARSALS:
+        machine = _REHEARSALS.get(name) or quantinuum_device(name.removesuffix("E")).name
+        return _emulator_of(machine)(folder, machine)
+    service = NexusHelios if is_helios(name) else NexusH2
+    return service(folder, name, account.project, account.group, account.mitigate)
 
 
 def _ibm_runtime(folder: Folder, device: Any, account: Account) -> Vendor:
@@ -94,4 +105,4 @@ def _ibm_runtime(folder: Folder, device: Any, account: Account) -> Vendor:
         raise UsageError("`local` takes a snapshot's name; a Qiskit backend says by itself where it runs")
     elif account.instance:
         raise UsageError("`instance` goes with a device's name; a Qiskit backend belongs to an instance already")
-    return IbmRuntime(folder, device, account.instance)
+    return IbmRuntime(folder, device, account.instance, account.mitigate)

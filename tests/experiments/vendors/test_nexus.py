@@ -15,7 +15,9 @@ from pytket.backends.backendresult import BackendResult
 from pytket.utils.outcomearray import OutcomeArray
 
 import qdcc
+from qdcc.experiments.records.folder import read_folder
 from qdcc.experiments.records.ledger import open_ledger
+from qdcc.experiments.vendors.registry import Account, vendor_for
 from tests.helpers import ROOT, close, run_command
 
 qnexus = pytest.importorskip("qnexus")
@@ -406,6 +408,20 @@ def test_a_job_that_cannot_be_cancelled_is_an_error_and_the_others_are_stopped(n
     assert (status, nexus.sent[0].job.last_status) == (1, Status.CANCELLED)
     assert f"`{hidden.job.id}` could not be cancelled" in messages
     assert "there are jobs on `H2-2`" in run_command(capsys, "cancel", tmp_path, "--device", "H2-1")[2]
+
+
+@pytest.mark.parametrize(
+    ("device", "mitigate", "is_decoupled"),
+    [("H2-2", True, True), ("H2-1E", True, True), ("H2-2", False, False), ("H2-1LE", True, False)],
+)
+def test_dynamical_decoupling_is_on_where_it_applies(nexus, tmp_path, device, mitigate, is_decoupled):
+    compiled(tmp_path)
+    folder = read_folder(tmp_path)
+    vendor = vendor_for(folder, device, Account(mitigate=mitigate))
+    vendor.build(folder.entries)
+    vendor.start("job", folder.entries[:1], shots=10, cap=9)
+    options = nexus.sent[0].backend_config.model_dump(mode="json")["compiler_options"]
+    assert options == ({"apply_DD": True, "DD_threshold_times": [0.03]} if is_decoupled else None)
 
 
 def test_without_qnexus(tmp_path, monkeypatch):
