@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from qdcc.exact.results import PartResult, Results, TaskResult
 from qdcc.exact.rounding import LEAST_FLOAT
@@ -62,6 +62,15 @@ class Shortfall(NamedTuple):
     least: int
 
 
+class Correction(NamedTuple):
+    """What goes with a task's scores once they are corrected for readout error."""
+
+    raw: TaskResult
+    intervals: Mapping[str, tuple[float, float]]
+    is_clear: bool
+    """Whether the answer is still the raw one, and a test of the corrected shots puts it above each other label."""
+
+
 @dataclass(frozen=True)
 class Estimates(Results):
     """A task in `shortfalls` or `unsimulated` is left out of `scores`, `intervals` and `too_close`."""
@@ -82,6 +91,14 @@ class Estimates(Results):
     """Whether each round's shots were chosen from the counts before it, which intervals and calls must allow for."""
     scales: Mapping[str, float] = field(default_factory=dict, repr=False)
     """For each question that had a joint circuit, the factor from a label's share of the shots to its score."""
+    corrections: Mapping[str, Correction] = field(default_factory=dict, repr=False)
+    """The tasks whose scores and intervals are corrected for readout error."""
+
+    @cached_property
+    def raw(self) -> Self:
+        """The same results from the bits as they were read, with no correction for readout error."""
+        tasks = {task: correction.raw for task, correction in self.corrections.items()}
+        return replace(self, tasks={**self.tasks, **tasks}, corrections={})
 
     @property
     def simulated(self) -> Results:
@@ -107,6 +124,8 @@ class Estimates(Results):
         return {task: not self._is_called(task) for task in self.scores}
 
     def _is_called(self, task: str) -> bool:
+        if correction := self.corrections.get(task):
+            return correction.is_clear and not self.raw.too_close[task]
         contest = self.contests[task]
         leader = contest.labels.index(self[task].answer or "")
         if self.is_planned:
@@ -114,6 +133,8 @@ class Estimates(Results):
         return bool((p_values(contest, self.looks[0], leader) <= risk_for_each_rival(contest, self.confidence)).all())
 
     def _bounds(self, task: str, risk: float) -> dict[str, tuple[float, float]]:
+        if correction := self.corrections.get(task):
+            return dict(correction.intervals)
         tallies = self.tallies[task]
         if scoring := self.scorings.get(task):
             parts = [tallies[part] for part in scoring.parts]
@@ -134,6 +155,8 @@ class Estimates(Results):
         for task, entry in document["tasks"].items():
             entry["intervals"] = {label: list(pair) for label, pair in self.intervals.get(task, {}).items()} or None
             entry["too_close"] = self.too_close.get(task)
+            if task in self.corrections:
+                entry["raw"] = self._raw_json(task)
             if task in self.unsimulated:
                 entry |= {"shots": None, "unsimulated": self.unsimulated[task]}
                 continue
@@ -150,6 +173,12 @@ class Estimates(Results):
             document |= {"unsimulated": list(self.unsimulated), "accuracy_of_simulated": self.simulated.accuracy}
         return {**document, "confidence": self.confidence, **chosen_by}
 
+    def _raw_json(self, task: str) -> dict[str, Any]:
+        raw = self.raw
+        intervals = {label: list(pair) for label, pair in raw.intervals[task].items()}
+        verdict = {"answer": raw[task].answer, "too_close": raw.too_close[task]}
+        return {"scores": dict(raw.scores[task]), "intervals": intervals, **verdict}
+
     def table(self, most: int) -> Table:
         """The table of exact results, with each answer's interval, and its shots or the least passing part's."""
         exact = self.simulated.table(most)
@@ -158,6 +187,8 @@ class Estimates(Results):
             header.append("accepted")
         if self._paper_shots:
             header.append("paper's shots")
+        if self.corrections:
+            header.append("raw score")
         header.append("")  # the column of remarks
         rows = [list(row) for row in exact.rows]
         for row in rows[:most]:
@@ -181,6 +212,8 @@ class Estimates(Results):
             cells.append(f"{tally.successes:,}" if has_parts else "")
         if self._paper_shots:
             cells.append(f"{self._paper_shots[task]:,}" if task in self._paper_shots else "")
+        if self.corrections:
+            cells.append(self.raw[task].score_text(answer) if task in self.corrections else "")
         if task in self.shortfalls:
             cells.append("too few accepted")
         elif self.too_close[task]:
