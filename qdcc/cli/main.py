@@ -14,7 +14,7 @@ from qdcc.support.diagnostics import QdccError, UsageError, printable
 COMMANDS = (
     *("read", "generate", "convert", "check", "fmt", "lsp", "prove"),
     *("eval", "train", "sweep", "draw", "explain"),
-    *("compile", "run", "submit", "collect", "cancel"),
+    *("compile", "run", "submit", "collect", "cancel", "report"),
     *("oracle", "search", "hardness", "reduce"),
 )
 

@@ -48,13 +48,10 @@ def _require_size(task: str, count: int) -> None:
 
 
 def _of_text(program: Program, task: TextTask) -> list[Ablation]:
-    """A sentence is a statement. If comments give the English throughout, it is the statements under one."""
     text = next(own.text for own in program.checked.tasks if own.name == task.name and isinstance(own, CheckedTask))
     statements = list(_statements(text))
-    by_span = {span: _comment_above(span) for span in {statement.span for statement in statements}}
-    comments = [by_span[statement.span] for statement in statements]
-    is_english = sum(map(bool, comments)) > 1 and bool(comments[0])
-    starts = [index for index, comment in enumerate(comments) if comment or not is_english]
+    english = _sentence_starts(statements)
+    starts = list(english)
     _require_size(task.name, len(starts))
     groups = [statements[start:end] for start, end in zip(starts, [*starts[1:], len(statements)], strict=False)]
     sentences, done, story = [], 0, task.text.actions
@@ -64,9 +61,24 @@ def _of_text(program: Program, task: TextTask) -> list[Ablation]:
         done += len(actions)
         opens = any(action.what is Predefined.CAP for action in actions)
         without = "it opens wires that the rest needs" if opens else replace(task, text=rest)
-        english = comments[start] if is_english else ""
-        sentences.append(Ablation("; ".join(map(_plain, group)), english, actions, without))
+        sentences.append(Ablation("; ".join(map(_plain, group)), english[start], actions, without))
     return sentences
+
+
+def sentence_count(text: Text) -> int:
+    return len(_sentence_starts(list(_statements(text))))
+
+
+def _sentence_starts(statements: Sequence[Statement]) -> dict[int, str]:
+    """The index at which each sentence starts, with its English if there is any.
+
+    A sentence is a statement. If comments give the English throughout, it is the statements under one.
+    """
+    by_span = {span: _comment_above(span) for span in {statement.span for statement in statements}}
+    comments = [by_span[statement.span] for statement in statements]
+    if sum(map(bool, comments)) > 1 and comments[0]:
+        return {index: comment for index, comment in enumerate(comments) if comment}
+    return dict.fromkeys(range(len(statements)), "")
 
 
 def _statements(text: Text) -> Iterator[Statement]:
