@@ -1,4 +1,4 @@
-"""The fixed words that a discourse is wired with. Each of its wires is one qubit."""
+"""The fixed words that a discourse is wired with."""
 
 from functools import cache
 
@@ -6,9 +6,17 @@ from qdcc.ir.gates import Gate
 from qdcc.ir.word import Word, fixed_word
 
 ZERO = fixed_word("zero", (1,))
-ONE = fixed_word("one", (1,), Gate("x", (0,)))
 CNOT = fixed_word("cnot", (1, 1), Gate("cx", (0, 1)))
 """Onto a zero it copies a wire. Before a test for zero it merges two, multiplying their amplitudes pointwise."""
+
+
+@cache
+def basis_state(bits: str) -> Word:
+    """The state of one wire whose qubits have these bits, such as `01`."""
+    if bits == "0":
+        return ZERO
+    flips = [Gate("x", (qubit,)) for qubit, bit in enumerate(bits) if bit == "1"]
+    return fixed_word(bits, (len(bits),), *flips)
 
 
 @cache

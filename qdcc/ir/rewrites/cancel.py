@@ -10,8 +10,10 @@ def _undoes(later: Step, earlier: Step) -> bool:
         return later.op is Op.CUP and set(later.wires) == set(earlier.wires)
     if later.word is not earlier.word or later.wires != earlier.wires:
         return False
+    if earlier.word and earlier.word.ancillas:  # what it has discarded cannot be brought back
+        return False
     if earlier.op is Op.PREPARE:
-        return later.op is Op.TEST
+        return later.op is Op.TEST and later.inverse == earlier.inverse
     return earlier.op is Op.APPLY and later.op is Op.APPLY and later.inverse != earlier.inverse
 
 
