@@ -12,10 +12,10 @@ from qdcc.cli import arguments
 from qdcc.cli.loading import load_apart
 from qdcc.cli.output import print_json, progress_bar
 from qdcc.compiler.options import Target
-from qdcc.lower.program import no_collection
 from qdcc.oracles.options import REPORT, Construction, OracleFormat, file_names
 from qdcc.support.diagnostics import counted, printable
 from qdcc.support.figures import plot_format
+from qdcc.support.garbage import no_collection
 from qdcc.support.tables import Table
 
 _COLUMNS = {"toffolis": "Toffolis", "t_gates": "T gates", "rotations": "rotations", "cliffords": "Cliffords"}

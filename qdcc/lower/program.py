@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import gc
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 from unicodedata import normalize
@@ -24,6 +22,7 @@ from qdcc.lower.sandwich import Action, sandwich
 from qdcc.lower.write_out import write_out
 from qdcc.support import limits
 from qdcc.support.diagnostics import Diagnostic, Message, QdccError, Report, Source, Span, counted, did_you_mean, listed
+from qdcc.support.garbage import no_collection
 from qdcc.support.notebook import Illustrated
 
 UNKNOWN_TASK = Message("`{file}` has no task called `{name}`", help="it has {known}")
@@ -57,7 +56,10 @@ class TextTask:
     def labels(self) -> tuple[str, ...]:
         return tuple(self.others)
 
-    circuits = labels
+    @property
+    def circuits(self) -> tuple[str, ...]:
+        """The names of its circuits, which for a discourse would be those of the parts."""
+        return self.labels
 
 
 Task = TextTask | DiscourseTask
@@ -185,15 +187,3 @@ def _impurities(checked: CheckedTask, task: TextTask) -> Iterator[Diagnostic]:
         elif other and other.mixed and task.text.mixed:
             causes = {"cause": task.text.mixed, "other_cause": other.mixed}
             yield messages.BOTH_MIXED.at(checked.span, hint="", name=task.text.name, other=other.name, **causes)
-
-
-@contextmanager
-def no_collection() -> Iterator[None]:
-    """Pause the garbage collector, which would walk a big tree again and again as it grows, and find no cycles."""
-    enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if enabled:
-            gc.enable()

@@ -11,11 +11,12 @@ from qdcc.ir.embedding.bodies import Embedding
 from qdcc.ir.gates import Body
 from qdcc.lower.angles import WeightsLike, weights_for
 from qdcc.lower.diagrams import OpenDiagram, lower_passage
-from qdcc.lower.program import Passage, Program, Task, TextTask, no_collection
+from qdcc.lower.program import Passage, Program, Task, TextTask
 from qdcc.oracles.problem import Application, Corpus, Problem, TextCircuit
 from qdcc.oracles.routines.tables import groups_for
 from qdcc.support import limits
 from qdcc.support.diagnostics import Message, UsageError, listed
+from qdcc.support.garbage import no_collection
 
 NOTHING_TO_SEARCH = Message("`{file}` has no task with an oracle", help="add a `closest` or a `question`")
 NO_ORACLE = Message("the task `{task}` has no oracle", help="choose a `closest` or a `question`")
