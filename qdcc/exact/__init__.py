@@ -1,1 +1,11 @@
-"""Exact scores and gradients, by contracting tensor networks."""
+"""Exact scores and gradients, by contracting tensor networks.
+
+A diagram becomes a `network` of `operations`. The `planner` has `search` find an `order` for it, and writes that as a
+`schedule` of merges, each of which contracts two tensors into one. Two runners then take schedules:
+
+- `contract` runs each once, with numpy. Above it, `scores` gives chances, and `tasks` turns them into `results`.
+- `batch` runs each many times, with gradients. It writes a `tape` and a `table`, for the compiled loops in `kernels`.
+
+`verify` scores compiled `circuits` in the same way, and `noisy` scores them with noise. Chances that are too small for
+a float are the concern of `scaled`, and those that may be only rounding of `rounding`.
+"""

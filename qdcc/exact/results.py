@@ -45,6 +45,8 @@ class PartResult(NamedTuple):
 
 @dataclass(frozen=True)
 class TaskResult:
+    """The scores of one task, and the answer that they give."""
+
     scores: Mapping[str, float]
     """The score of each label. It is empty if too few shots passed to give any."""
     expects: str | None = None
@@ -73,17 +75,17 @@ class TaskResult:
         *_, second, best = sorted(self.scores.values())
         return 0.0 if len(self.leaders) > 1 else best - second
 
-    def score_text(self, label: str, form: str = "#.6g") -> str:
+    def score_text(self, label: str, spec: str = "#.6g") -> str:
         logarithm = (self.log10_scores or {}).get(label)
         if logarithm and not self.scores[label]:
             return power_text(logarithm, 6)
-        return format(self.scores[label], form)
+        return format(self.scores[label], spec)
 
-    def margin_text(self, form: str = "#.6g") -> str:
+    def margin_text(self, spec: str = "#.6g") -> str:
         if self.margin is None:
             return ""
         if any(self.scores.values()) or not self.log10_scores or len(self.leaders) > 1:
-            return format(self.margin, form)
+            return format(self.margin, spec)
         # Every score is too small for a float, so the margin comes from their logarithms.
         *_, second, best = sorted(-inf if logarithm is None else logarithm for logarithm in self.log10_scores.values())
         share_of_best = max(1 - 10 ** (second - best), RELATIVE_TIE)
@@ -103,7 +105,7 @@ class TaskResult:
 
 @dataclass(frozen=True)
 class Results:
-    """Look a task's result up by `[name]`."""
+    """The results of some tasks. `results[name]` gives that of one."""
 
     tasks: Mapping[str, TaskResult]
 

@@ -8,7 +8,6 @@ from qdcc.exact.arrays import Complexes, Numbers, Reals
 from qdcc.exact.channels import gate_unitary
 from qdcc.exact.operations import Form, Operation
 from qdcc.ir.embedding.matrices import Matrix, apply
-from qdcc.ir.gates import Affine
 
 _PAULIS = np.array([[1, 0, 0, 1], [0, 1, 1, 0], [0, -1j, 1j, 0], [1, 0, 0, -1]])
 _OUTPUT_BASIS, _INPUT_BASIS = _PAULIS.conj(), _PAULIS / 2
@@ -37,8 +36,7 @@ def _isometry(operation: Operation, angles: Sequence[float]) -> Matrix:
     fresh_qubits = operation.width - operation.inputs
     matrix = np.eye(1 << operation.width, dtype=complex)[:, :: 1 << fresh_qubits]
     for gate in operation.gates:
-        values = tuple(angle.at(angles) if isinstance(angle, Affine) else angle for angle in gate.angles)
-        matrix = apply(gate_unitary(gate._replace(angles=values)), gate.qubits, matrix)
+        matrix = apply(gate_unitary(gate.at(angles)), gate.qubits, matrix)
     return matrix[: 1 << (operation.outputs + operation.discards)]  # a test keeps only the row of zeros
 
 

@@ -35,6 +35,7 @@ class Circuit:
         return self.tested + self.outcome
 
     def with_gates(self, gates: Iterable[Gate], qubits: int | None = None) -> Circuit:
+        """A copy that has these gates, and by default as many qubits."""
         return replace(self, gates=tuple(gates), qubits=self.qubits if qubits is None else qubits)
 
     def used_qubits(self) -> list[int]:

@@ -25,7 +25,10 @@ class Op(Enum):
     TEST = "test"
     """Close wires by testing for the state that the word makes from zeros."""
     MEASURE = "measure"
-    """Close wires by measuring them: the first qubit of each in turn, then the second, and so on."""
+    """Close wires by measuring them.
+
+    An outcome's bits go wire by wire. Tested bits go across: the first qubit of each wire, then the second, and so on.
+    """
 
     @property
     def takes_word(self) -> bool:
@@ -68,6 +71,7 @@ class Diagram:
     readout: Readout = Readout.ZEROS
 
     def with_steps(self, steps: Iterable[Step]) -> Diagram:
+        """A copy that has these steps, on the same wires."""
         return replace(self, steps=tuple(steps))
 
     def words(self) -> list[Word]:

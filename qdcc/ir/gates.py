@@ -80,6 +80,11 @@ class Gate(NamedTuple):
         name, _, angles, bit, body = self
         return _new(Gate, (name, qubits, angles, bit, body))
 
+    def at(self, parameters: Sequence[float]) -> Gate:
+        """The same gate, with these values of the parameters put into its symbolic angles."""
+        angles = [angle.at(parameters) if isinstance(angle, Affine) else angle for angle in self.angles]
+        return self._replace(angles=tuple(angles))
+
     def parameters(self) -> list[int]:
         """The indices of the parameters in its symbolic angles."""
         return [index for angle in self.angles if isinstance(angle, Affine) for index, _ in angle.terms]

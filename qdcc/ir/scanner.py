@@ -19,6 +19,7 @@ NOT_LINEAR = Message("an angle cannot be divided by zero or by a parameter, or m
 _BLANK = re.compile(r"(?:[^\S\r\n]+|\ufeff|#[^\r\n]*)*+")
 _DIGITS = r"([0-9]{1,18})(?![\w.])"
 _NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
+_NEEDS_QUOTES = r"[^\x00-\x7f\w]"  # such as a curly quote, a minus sign, or an accent that is a character of its own
 _compiled = cache(re.compile)
 
 
@@ -64,6 +65,8 @@ class Scanner:
 
     def error(self, wanted: str, hint: str = "") -> QdccError:
         """The error that something else should come next."""
+        if stray := self.peek(_NEEDS_QUOTES):
+            hint = f'`{stray[0]}` (U+{ord(stray[0]):04X}) can stand only in a name in straight quotes, as in "name"'
         token = self.peek(r"\w+")
         span = Span(self.source, self.offset, token.end() if token else self.offset)
         return EXPECTED.error(span, wanted=wanted, hint=hint)

@@ -234,6 +234,15 @@ def test_a_fault_has_its_place_and_cause(text, place, title):
     assert (str(diagnostic.span), diagnostic.title[: len(title)]) == (f"golden.ir:{place}", title)
 
 
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [("diagram Zoe\u0308", "0308"), ("diagram \u201ca\u201d", "201C"), ("circuit qubits=1; rx(\u22121) q0", "2212")],
+)
+def test_a_character_that_needs_quotes_is_named(text, code):
+    with pytest.raises(qdcc.QdccError, match=rf"U\+{code}\) can stand only in a name in straight quotes"):
+        parse(text)
+
+
 @settings(max_examples=150)
 @given(st.sampled_from([DIAGRAM, CIRCUIT]), st.data())
 def test_a_damaged_text_is_refused_at_a_place_or_is_well_formed(text, data):

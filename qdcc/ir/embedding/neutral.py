@@ -131,8 +131,7 @@ def _with_derivatives(template: Template, angles: tuple[float, ...], start: Matr
     columns = np.zeros((len(start), 1 + template.angles), complex)
     columns[:, 0] = start
     for gate in template.gates:
-        bound = tuple(angle.at(angles) if isinstance(angle, Affine) else angle for angle in gate.angles)
-        columns = apply(matrix_of(gate._replace(angles=bound)), gate.qubits, columns)
+        columns = apply(matrix_of(gate.at(angles)), gate.qubits, columns)
         if gate.angles and isinstance(angle := gate.angles[0], Affine):
             turned = -0.5j * apply(GENERATORS[gate.name], gate.qubits, columns[:, :1])[:, 0]
             for index, factor in angle.terms:

@@ -27,7 +27,10 @@ class _Node(NamedTuple):
 
 
 def rewire(diagram: Diagram) -> Diagram:
-    """The outcome keeps its distribution, given that all tests pass. Other kinds of diagram are left alone."""
+    """The outcome keeps its distribution, given that all tests pass. Other kinds of diagram are left alone.
+
+    A discourse must be just as it was lowered: one-qubit wires, then states, cups, joins and one last measurement.
+    """
     if diagram.readout is not Readout.OUTCOME:
         return diagram
     if any(word.key == JOINT_WORD for word in diagram.words()):  # a joint circuit must keep its chance of passing too
