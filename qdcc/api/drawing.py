@@ -1,5 +1,6 @@
 """Pictures of a program."""
 
+from dataclasses import replace
 from typing import Unpack
 
 from qdcc.api.programs import ProgramLike, load
@@ -9,6 +10,8 @@ from qdcc.support.diagnostics import UsageError
 from qdcc.support.keywords import checks_keywords, require_choice
 from qdcc.views.drawing.choices import picture_of
 from qdcc.views.drawing.picture import Picture, View
+from qdcc.views.drawing.views import Outside
+from qdcc.views.style import Style
 
 
 @checks_keywords(CompileOptions)
@@ -20,19 +23,26 @@ def draw(
     view: View | None = None,
     label: str | None = None,
     light_cone: bool = False,
+    crop: bool = False,
+    style: Style = "colour",
     **options: Unpack[CompileOptions],
 ) -> Picture:
     """A picture of one task, by default the first, or of a text by itself.
 
-    `light_cone` greys out what cannot reach a test. The other options are `compile`'s, for the view `circuit`.
+    `light_cone` greys out what cannot reach a test, and `crop` leaves it out. The other options are `compile`'s, for
+    the view `circuit`.
     """
     require_choice("view", view or "text", View)
     if options.get("test") is not None:
         require_choice("test", options["test"], OverlapTest)
+    require_choice("style", style, Style)
     if "tasks" in options:
         raise UsageError("a picture shows one task: name it with `task`")
-    if light_cone and view == "circuit":
-        raise UsageError("from -O1 a circuit has only its light cone, so grey out the view `text` or `sandwich`")
-    if text is not None and (task is not None or label is not None or light_cone):
+    if (light_cone or crop) and view == "circuit":
+        raise UsageError(
+            "from -O1 a circuit has only its light cone, so grey out or crop the view `text` or `sandwich`"
+        )
+    if text is not None and (task is not None or label is not None or light_cone or crop):
         raise UsageError("a text by itself has no task, label or light cone")
-    return picture_of(load(program), task, text, view, label, light_cone, options)
+    outside: Outside = "cropped" if crop else "grey" if light_cone else "drawn"
+    return replace(picture_of(load(program), task, text, view, label, outside, options), style=style)

@@ -143,7 +143,7 @@ class Compilation:
     parameters: Sequence[tuple[str, int]] = ()
     """The symbolic parameter `p{i}` is the angle `parameters[i]`: a word's key and an index, as in a weights file."""
     scorings: Mapping[str, Scoring] = field(default_factory=dict)
-    """For each discourse, bag, `resolve` and question with a joint circuit, how its circuits' outcomes become its scores."""
+    """For each discourse, bag, `resolve` and question with a joint circuit, how outcomes become its scores."""
 
     def __iter__(self) -> Iterator[CompiledCircuit]:
         return iter(self.circuits)

@@ -15,6 +15,7 @@ from qdcc.ir.embedding.bodies import Embedding
 from qdcc.ir.embedding.matrices import Matrix, apply, matrix_of
 from qdcc.ir.gates import CACHED_BODIES, Gate, flatten
 from qdcc.ir.readout import JOINT, JOINT_WORD, Readout
+from qdcc.ir.rewrites.split_wires import split_wires
 from qdcc.ir.scoring import Scoring
 from qdcc.ir.spiders import ZERO
 from qdcc.ir.word import Template, Word
@@ -97,7 +98,9 @@ def _measurement_for(answers: tuple[_Answer, ...]) -> Measurement:
 
 def _measured(story: Diagram, asked: Sequence[int], measurement: Measurement) -> Diagram:
     """The story, followed by the measurement of the asked wires."""
-    wires, steps, places = _with_a_wire_for_each_qubit(story, asked)
+    story, pieces = split_wires(story, asked)
+    wires, steps = list(story.wires), list(story.steps)
+    places = [piece for wire in asked for piece in pieces[wire]]  # the wire of each of the measurement's qubits
     while len(places) < measurement.qubits:
         places.append(len(wires))
         steps.append(Step(Op.PREPARE, (len(wires),), ZERO))
@@ -109,18 +112,3 @@ def _measured(story: Diagram, asked: Sequence[int], measurement: Measurement) ->
     steps += [Step(Op.TEST, (wire,), ZERO) for qubit, wire in enumerate(places) if qubit not in measurement.outcome]
     steps.append(Step(Op.MEASURE, tuple(places[qubit] for qubit in measurement.outcome)))
     return Diagram(tuple(wires), tuple(steps), Readout.OUTCOME)
-
-
-def _with_a_wire_for_each_qubit(story: Diagram, asked: Sequence[int]) -> tuple[list[Wire], list[Step], list[int]]:
-    """The story's wires and steps with each asked wire split into its qubits, and the wires that those become.
-
-    A step closes a whole wire, and the measurement may test one qubit of a noun and measure another.
-    """
-    wires: list[Wire] = []
-    pieces: list[range] = []
-    for index, wire in enumerate(story.wires):
-        own = [Wire(wire.name, 1)] * wire.qubits if index in asked else [wire]
-        pieces.append(range(len(wires), len(wires) + len(own)))
-        wires += own
-    steps = [step._replace(wires=tuple(piece for wire in step.wires for piece in pieces[wire])) for step in story.steps]
-    return wires, steps, [piece for wire in asked for piece in pieces[wire]]

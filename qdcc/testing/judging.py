@@ -12,7 +12,7 @@ from qdcc.ir.circuit import Circuit
 from qdcc.ir.diagram import Diagram
 from qdcc.ir.validation import validate
 from qdcc.support.diagnostics import QdccError
-from qdcc.testing.scoring import Score, score
+from qdcc.testing.scoring import Score
 from qdcc.testing.trials import Trial, is_too_wide
 
 Fired = Callable[[Any, Any], bool]
@@ -64,7 +64,7 @@ class Judge:
         except Exception as error:  # a pass may raise anything
             return False if is_too_wide(error) else self._crash(trial, error, before, after)
         try:
-            found = score(last, trial.example.words)
+            found = trial.score_of(last)
             if not self._agrees(found, trial):
                 return self._wrong_score(trial, found, before, after)
         except MemoryError:
@@ -87,7 +87,7 @@ class Judge:
         self, trial: Trial, found: Score, before: Diagram | Circuit | None, after: Diagram | Circuit
     ) -> Fault:
         name = self.own.name
-        if before is not None and not self._agrees(earlier := score(before, trial.example.words), trial):
+        if before is not None and not self._agrees(earlier := trial.score_of(before), trial):
             scores = {"of the program": trial.expected, "before the pass": earlier}
             return Fault(trial, "earlier", f"a score is wrong already before the pass `{name}`", before, after, scores)
         if self.to_the_end:

@@ -50,6 +50,15 @@ def score(subject: Example | Diagram | Circuit, weights: WordAngles | None = Non
     raise TypeError(f"`score` takes an `Example`, a `Diagram` or a `Circuit`, not a `{type(subject).__name__}`")
 
 
+def outcome_chances(subject: Diagram | Circuit, words: Mapping[str, Sequence[float]]) -> list[float]:
+    """For each outcome, the chance that a shot passes its tests and has that outcome."""
+    if isinstance(subject, Circuit):
+        passing, shares = circuit_outcomes(subject)
+    else:
+        passing, shares = simulate.outcomes(*_diagram_operations(subject, lookup_in(words)))
+    return [passing * share for share in shares]
+
+
 def score_of(circuit: Circuit, operations: Sequence[Operation] | None = None) -> float:
     """The score that a circuit's tested bits give. `operations` may be those of a translation of the circuit."""
     operations = operations_of(circuit) if operations is None else operations
@@ -118,7 +127,17 @@ def _read_out(operations: Sequence[Operation], tested: Sequence[Any], readout: R
 
 
 def _diagram_score(diagram: Diagram, lookup: Lookup) -> Score:
-    """Every wire has qubits of its own from the start, and a qubit is measured into a bit of the same name."""
+    operations, tested, outcome = _diagram_operations(diagram, lookup)
+    if diagram.readout is Readout.OUTCOME:
+        return simulate.outcomes(operations, tested, outcome)[1]
+    return _read_out(operations, tested, diagram.readout)
+
+
+def _diagram_operations(diagram: Diagram, lookup: Lookup) -> tuple[list[Operation], list[int], list[int]]:
+    """A diagram's operations, its tested bits and its outcome's bits.
+
+    Every wire has qubits of its own from the start, and a qubit is measured into a bit of the same name.
+    """
     numbers = count()
     qubits_of = [[next(numbers) for _ in range(wire.qubits)] for wire in diagram.wires]
     operations: list[Operation] = []
@@ -143,9 +162,7 @@ def _diagram_score(diagram: Diagram, lookup: Lookup) -> Score:
         else:
             tested += [qubit for across in zip(*wires, strict=True) for qubit in across]
     operations += [simulate.Measure(qubit, qubit) for qubit in tested + outcome]
-    if diagram.readout is Readout.OUTCOME:
-        return simulate.outcomes(operations, tested, outcome)[1]
-    return _read_out(operations, tested, diagram.readout)
+    return operations, tested, outcome
 
 
 def _word_gates(word: Word, qubits: Sequence[int], lookup: Lookup, is_undone: bool) -> list[simulate.Gate]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import cast
 
 from qdcc.compiler.job import Job
@@ -12,12 +13,13 @@ from qdcc.compiler.width import TOO_WIDE
 from qdcc.ir.circuit import Circuit
 from qdcc.ir.diagram import Diagram
 from qdcc.ir.readout import OverlapTest
+from qdcc.ir.scoring import Scoring
 from qdcc.lower.program import Program, load_program
 from qdcc.support.diagnostics import QdccError, Source
 from qdcc.testing.choices import Choices
 from qdcc.testing.example import Example
 from qdcc.testing.reference.discourses import Discourse
-from qdcc.testing.scoring import Score
+from qdcc.testing.scoring import Score, outcome_chances, score
 
 _TESTS: tuple[OverlapTest, ...] = ("inverse", "inverse", "swap", "bell")
 
@@ -27,7 +29,7 @@ class CheckOptions(PipelineOptions, total=False):
 
     pipeline: Pipeline | None
     test: OverlapTest
-    """By default, each program gets one at random."""
+    """By default, each program gets `inverse`, `swap` or `bell` at random."""
 
 
 @dataclass(frozen=True)
@@ -35,25 +37,44 @@ class Trial:
     example: Example
     task: str
     label: str
-    """It is ignored for a discourse, whose one circuit gives the scores of all its labels."""
+    """It is ignored for a discourse or a joint circuit, where one circuit gives the scores of all the labels."""
     test: OverlapTest
 
     @property
     def is_discourse(self) -> bool:
         return isinstance(self.example.program, Discourse)
 
+    @cached_property
+    def _joint_scoring(self) -> Scoring | None:
+        """How to read the task's joint circuit, if it has one."""
+        return self._job({"target": "logical"}).joint_scorings.get(self.task) if self.test == "joint" else None
+
+    @property
+    def _has_one_circuit(self) -> bool:
+        return self.is_discourse or self._joint_scoring is not None
+
     @property
     def expected(self) -> Score:
         """The score that the reference gives the program."""
         scores = self.example.scores[self.task]
-        return list(scores.values()) if self.is_discourse else scores[self.label]
+        return list(scores.values()) if self._has_one_circuit else scores[self.label]
+
+    def score_of(self, result: Diagram | Circuit) -> Score:
+        """The score that the reference gives a result of one of the `stages`."""
+        joint = self._joint_scoring
+        if joint is None or joint.scale is None:
+            return score(result, self.example.words)
+        return [joint.scale * chance for chance in outcome_chances(result, self.example.words)[: joint.outcomes]]
 
     def stages(self, options: CompileOptions) -> Iterator[tuple[str, Diagram | Circuit]]:
         """Each pass's name and result."""
+        job = self._job(options)
+        task, label = next(iter(job.diagrams)) if self._has_one_circuit else (self.task, self.label)
+        return job.stages(task, label)
+
+    def _job(self, options: CompileOptions) -> Job:
         own: CompileOptions = {"weights": self.example.words, "test": self.test, "tasks": [self.task]}
-        job = Job(loaded(self.example.source), **(options | own))
-        score = next(iter(job.diagrams)) if self.is_discourse else (self.task, self.label)
-        return job.stages(*score)
+        return Job(loaded(self.example.source), **(options | own))
 
 
 def random_trial(example: Example, choose: Choices, test: OverlapTest | None = None) -> Trial:

@@ -14,7 +14,8 @@ from qdcc.compiler.width import TOO_WIDE
 from qdcc.ir.gates import Affine
 from qdcc.ir.readout import OverlapTest
 from qdcc.testing.strategies import discourses, stories
-from tests.helpers import any_examples, assert_scores
+from tests.compiler.test_joint import joint_scores
+from tests.helpers import any_examples, assert_scores, close
 
 DEVICES = {
     "quantinuum": [None, "H2-1", "Helios"],
@@ -30,15 +31,16 @@ def options_for(draw, target, level, example):
     can_force = FEEDING_FORWARD[target] and level >= 2
     feed_forward = draw(st.sampled_from(get_args(FeedForward) if can_force else ["auto", "off"]))
     is_forced = feed_forward == "on"
+    test = draw(st.sampled_from(get_args(OverlapTest)))
     return {
         "target": target,
         "feed_forward": feed_forward,
         "device": draw(st.sampled_from((FEEDING_FORWARD if is_forced else DEVICES)[target])),
         "level": level,
-        "test": draw(st.sampled_from(get_args(OverlapTest))),
+        "test": test,
         "reuse": draw(st.sampled_from(get_args(Reuse))),
         "max_qubits": draw(st.none() | st.integers(3, 9)),
-        "symbolic": target == "logical" and draw(st.booleans()),
+        "symbolic": target == "logical" and test != "joint" and draw(st.booleans()),
         "tasks": [draw(st.sampled_from(list(example.scores)))],
     }
 
@@ -67,7 +69,10 @@ def test_the_whole_pipeline_preserves_scores(target):
             reject()
         parameters = [words[key][index] for key, index in compilation.parameters if options["symbolic"]]
         for compiled in compilation:
-            assert_scores(with_angles(compiled, parameters), example, compiled.task, compiled.label, 1e-8)
+            if compiled.is_joint:
+                assert joint_scores(compilation, compiled.task) == close(example.scores[compiled.task], 1e-8)
+            else:
+                assert_scores(with_angles(compiled, parameters), example, compiled.task, compiled.label, 1e-8)
             assert compiled.cost.qubits <= (options["max_qubits"] or compiled.cost.qubits)
             assert not (options["reuse"] == "off" and compiled.cost.resets)
         tried.update((name, options[name]) for name in ("device", "level", "test", "reuse", "feed_forward"))

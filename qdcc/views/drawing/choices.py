@@ -11,6 +11,7 @@ from qdcc.lower.program import Program, Task
 from qdcc.support.diagnostics import Message, did_you_mean, listed
 from qdcc.views.drawing import views
 from qdcc.views.drawing.picture import Picture, View
+from qdcc.views.drawing.views import Outside
 
 UNKNOWN_LABEL = Message("the task `{task}` has no circuit called `{label}`", help="it has {known}")
 UNKNOWN_TEXT = Message(
@@ -27,17 +28,17 @@ def picture_of(
     text: str | None,
     view: View | None,
     label: str | None,
-    light_cone: bool,
+    outside: Outside,
     options: CompileOptions,
 ) -> Picture:
     """The picture that `qdcc.draw` gives for these arguments. A program without tasks shows its first text."""
-    asks_for_task = task is not None or label is not None or light_cone
+    asks_for_task = task is not None or label is not None or outside != "drawn"
     has_only_texts = program.checked.unused and not program.tasks
     if text is not None or (has_only_texts and not asks_for_task):
         lone = _text(program, text)
         _require_view(view, f"the text `{lone.name}`, without a task,", "text", "sandwich")
         return views.lone_text_view(program, lone, nested=view != "sandwich")
-    return _task_picture(program, one_task(program, task), view, label, light_cone, options)
+    return _task_picture(program, one_task(program, task), view, label, outside, options)
 
 
 def one_task(program: Program, name: str | None) -> Task:
@@ -46,7 +47,7 @@ def one_task(program: Program, name: str | None) -> Task:
 
 
 def _task_picture(
-    program: Program, task: Task, view: View | None, label: str | None, light_cone: bool, options: CompileOptions
+    program: Program, task: Task, view: View | None, label: str | None, outside: Outside, options: CompileOptions
 ) -> Picture:
     source_view: View = "string" if isinstance(task, DiscourseTask) else "text"
     _require_view(view, f"the {task.kind} `{task.name}`", source_view, "sandwich", "circuit")
@@ -61,12 +62,12 @@ def _task_picture(
         hint = did_you_mean(first, task.circuits)
         raise UNKNOWN_LABEL.error(task=task.name, label=label, known=listed(task.circuits), hint=hint)
     if view in (None, source_view):
-        return views.source_view(program, task, labels, light_cone)
+        return views.source_view(program, task, labels, outside)
     # The other labels need no work, unless their words take part in the numbering of parameters.
     if not isinstance(task, DiscourseTask) and not options.get("symbolic"):
         task = replace(task, others={first: task.others[first]})
     if view == "sandwich":
-        return views.sandwich_view(program, task, first, light_cone, options.get("test") or DEFAULT_TEST)
+        return views.sandwich_view(program, task, first, outside, options.get("test") or DEFAULT_TEST)
     return _circuit_picture(program, task, first, options)
 
 

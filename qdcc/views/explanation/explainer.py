@@ -16,6 +16,7 @@ from qdcc.ir.diagram import Diagram
 from qdcc.ir.embedding.bodies import Embedding
 from qdcc.ir.embedding.matrices import unitary
 from qdcc.ir.embedding.weights import Weights
+from qdcc.lower.diagrams import lower_task
 from qdcc.lower.program import Program, Task
 from qdcc.support.diagnostics import QdccError, UsageError
 from qdcc.support.files import StrPath, write_files
@@ -86,8 +87,8 @@ def explanation_of(
         seed=options.get("random_weights"),
         sentences=tuple(omissions),
         nouns=histories(program, sentences, weights, lambda: report(next(sentences_read), len(sentences))),
-        rotations=_rotations(job.diagrams.values(), weights),
-        picture=_or_why_not(lambda: source_view(program, task, grey=True)),
+        rotations=_rotations(lower_task(program, task).values(), weights),
+        picture=_or_why_not(lambda: source_view(program, task, outside="grey")),
         compilation=_or_why_not(job.compile),
     )
 

@@ -5,14 +5,14 @@ costs three scores, each of which needs only its own light cone.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import accumulate
 from typing import NamedTuple
 
 from qdcc.compiler.synthesis.one_qubit import Vector
 from qdcc.exact.scores import Query, quick_chances
-from qdcc.ir.diagram import Diagram, Op, Step, Wire
+from qdcc.ir.diagram import Op, Step
 from qdcc.ir.embedding.weights import Weights
 from qdcc.ir.gates import Gate
+from qdcc.ir.rewrites.split_wires import split_wires
 from qdcc.ir.spiders import ZERO
 from qdcc.ir.word import fixed_word
 from qdcc.language.check.checked import Predefined
@@ -70,7 +70,8 @@ def _states(
     # A last step on the named wires says which they are, whatever was swapped.
     marker = Action(ZERO, tuple(names), False, near.span)
     task = TextTask("", "scalar", None, Passage("", (), (*story, marker), None), {"": None})
-    whole = _by_qubit(lower_task(program, task)[""])
+    lowered = lower_task(program, task)[""]
+    whole = split_wires(lowered, range(len(lowered.wires))).diagram
     *steps, marked = whole.steps
     tests = [[Step(Op.TEST, (qubit,), axis)] for qubit in marked.wires for axis in _AXES]
     total, *chances = quick_chances([Query("", [whole.with_steps(steps + test)]) for test in [[], *tests]], weights)
@@ -85,14 +86,3 @@ def _states(
             coordinates = [float(2 * chance / total - 1) for chance in own]
             xs, ys, zs = coordinates[0::3], coordinates[1::3], coordinates[2::3]
             yield State(after, tuple(zip(xs, ys, zs, strict=True)))
-
-
-def _by_qubit(diagram: Diagram) -> Diagram:
-    """The same diagram with a wire for each qubit, so that one can be tested alone."""
-    ends = list(accumulate((wire.qubits for wire in diagram.wires), initial=0))
-    steps = []
-    for step in diagram.steps:
-        qubits = [range(ends[wire], ends[wire + 1]) for wire in step.wires]
-        groups = [tuple(qubit for own in qubits for qubit in own)] if step.word else zip(*qubits, strict=True)
-        steps += [step._replace(wires=group) for group in groups]
-    return Diagram(tuple(Wire(wire.name, 1) for wire in diagram.wires for _ in range(wire.qubits)), tuple(steps))
