@@ -12,6 +12,7 @@ from qdcc.cli.loading import load_apart, say_if_first
 from qdcc.cli.output import print_json
 from qdcc.support.diagnostics import UsageError, printable
 from qdcc.views.drawing.picture import Format, View, format_of
+from qdcc.views.style import Style
 
 
 @click.command()
@@ -23,6 +24,8 @@ from qdcc.views.drawing.picture import Format, View, format_of
 @arguments.choice("--view", View, None, "What to draw (default text, or string for a discourse).")
 @click.option("--label", metavar="NAME", help="Only this answer, candidate or part.")
 @click.option("--light-cone", is_flag=True, help="Grey out what cannot change the score.")
+@click.option("--crop", is_flag=True, help="Leave out what cannot change the score.")
+@arguments.choice("--style", Style, "colour", "Monochrome is for print.")
 @click.option("--text", metavar="NAME", help="Draw this text by itself.")
 @arguments.one_task
 @click.option("--symbolic", is_flag=True, help="Leave the angles as parameters.")

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from qdcc.api.reporting import report as report_on
+import qdcc
 from qdcc.cli import arguments
 from qdcc.cli.output import print_json
 from qdcc.support.diagnostics import printable
@@ -42,7 +42,7 @@ def report(runs: tuple[Path, ...], outputs: tuple[Path, ...], json: bool, **opti
     for output in outputs:
         format_of(output)
         require_apart(output, [*runs, options["program"]])
-    result = report_on(runs, **options)
+    result = qdcc.report(runs, **options)
     result.save(*outputs)
     if json:
         print_json({**result.to_json(), "files": list(map(str, outputs))})

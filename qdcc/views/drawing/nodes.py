@@ -65,9 +65,7 @@ def of_diagram(diagram: Diagram, grey: bool) -> Figure:
     nodes = []
     for step in diagram.steps:
         nodes.append(Node(_OPS[step.op], _step_label(step), step.wires, id(step) not in kept))
-    loose = {wire for node in nodes for wire in node.wires}
-    loose -= {wire for node in nodes if node.kind in CLOSING for wire in node.wires}
-    nodes += [Node("discard", "", (wire,), grey) for wire in sorted(loose)]
+    nodes += _discards(nodes, dropped=grey)
     return Figure(tuple(wire.name for wire in diagram.wires), tuple(nodes))
 
 
@@ -148,6 +146,25 @@ def outside_cone(actions: Sequence[Action], observed: Collection[str]) -> list[b
     )
     kept = set(cone.operations)
     return [index not in kept for index in range(len(actions))]
+
+
+def cropped(figure: Figure) -> Figure:
+    """The figure without its dropped nodes. A wire is discarded where it leaves the light cone."""
+    needed = {wire for node in figure.nodes if not node.dropped for wire in node.wires}
+    # A swap is in the cone with either of its wires, and the other must still start somewhere.
+    nodes = [
+        node._replace(dropped=False)
+        for node in figure.nodes
+        if not node.dropped or (node.kind in OPENING and not needed.isdisjoint(node.wires))
+    ]
+    return Figure(figure.names, (*nodes, *_discards(nodes, dropped=False)))
+
+
+def _discards(nodes: Sequence[Node], dropped: bool) -> list[Node]:
+    """A discard for each wire that these nodes leave open."""
+    loose = {wire for node in nodes for wire in node.wires}
+    loose -= {wire for node in nodes if node.kind in CLOSING for wire in node.wires}
+    return [Node("discard", "", (wire,), dropped) for wire in sorted(loose)]
 
 
 def _hole(contents: list[Node], frame: Node) -> Node:

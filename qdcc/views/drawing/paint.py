@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from math import dist
 from typing import NamedTuple
 
-from qdcc.views.drawing.scene import GREY, INK, PAPER, Block, Label, Line, Mark, Scene, cells, shown
+from qdcc.views.drawing.scene import FAINT, GREY, INK, PAPER, Block, Label, Line, Mark, Scene, cells, shown
+from qdcc.views.style import Style
 
 CELL, MARGIN = 8, 14
 ADVANCE = 0.602
@@ -24,6 +25,16 @@ _STYLES = {  # fill and outline
     "hole": (PAPER, "#a992d1"),
 }
 _DROPPED = "#f6f7f8", GREY
+_BLACK = "#000000"
+_GREYS = {
+    **dict.fromkeys((PAPER, _STYLES["state"][0], _STYLES["wiring"][0], _DROPPED[0]), PAPER),
+    _STYLES["frame"][0]: "#f2f2f2",
+    _STYLES["box"][0]: "#e4e4e4",
+    _STYLES["title"][0]: "#cccccc",
+    GREY: "#a0a0a0",
+    FAINT: "#555555",
+}
+"""What stands for each colour in monochrome. Any other is black."""
 _KAPPA = 0.5523  # makes a Bézier curve a quarter circle
 
 
@@ -52,7 +63,7 @@ class Painting(NamedTuple):
     height: int
 
 
-def paint(scene: Scene) -> Painting:
+def paint(scene: Scene, style: Style = "colour") -> Painting:
     """Paint the scene on its own sheet of paper, so that it reads the same on a dark page."""
     width, height = scene.width * CELL + 2 * MARGIN, scene.height + 2 * MARGIN
     items: list[Outline | Words] = [_panel(0, 0, width, height, 8, None, PAPER)]
@@ -60,15 +71,29 @@ def paint(scene: Scene) -> Painting:
         if isinstance(shape, Block):
             items.append(_block(shape))
         elif isinstance(shape, Line):
-            points = [_pixel(*point) for point in shape.points]
-            colour = GREY if shape.dropped else shape.colour
-            weight = 5 if shape.bold else 1.5
-            items.append(Outline(points[0], _flowing(points, 10), colour, None, weight, shape.dropped))
+            items += _line(shape, style)
         elif isinstance(shape, Mark):
             items += _mark(shape)
         else:
             items += _label(shape)
-    return Painting(tuple(items), width, height)
+    return Painting(tuple(map(_in_grey, items) if style == "monochrome" else items), width, height)
+
+
+def _in_grey(item: Outline | Words) -> Outline | Words:
+    if isinstance(item, Words):
+        return item._replace(colour=_GREYS.get(item.colour, _BLACK))
+    stroke, fill = (colour and _GREYS.get(colour, _BLACK) for colour in (item.stroke, item.fill))
+    return item._replace(stroke=stroke, fill=fill)
+
+
+def _line(line: Line, style: Style) -> list[Outline]:
+    points = [_pixel(*point) for point in line.points]
+    colour = GREY if line.dropped else line.colour
+    if line.classical:  # a stroke of paper down the middle of a wide line leaves two thin ones
+        wide = Outline(points[0], _flowing(points, 4), colour, width=4)
+        return [wide, wide._replace(stroke=PAPER, width=2)]
+    is_dashed = line.dropped or (line.is_copy and style == "monochrome")
+    return [Outline(points[0], _flowing(points, 10), colour, None, 5 if line.bold else 1.5, is_dashed)]
 
 
 def _pixel(x: float, y: float) -> Pixel:
@@ -133,11 +158,14 @@ def _mark(mark: Mark) -> Iterator[Outline]:
         "plus": [(-8, 0, 8, 0), (0, -8, 0, 8)],
         "cross": [(-5, -5, 5, 5), (-5, 5, 5, -5)],
         "ground": [(-10, 0, 10, 0), (-6, 4, 6, 4), (-2, 8, 2, 8)],
+        "meter": [(1, 6, 8, -8)],
     }
     if mark.kind == "dot":
         yield _circle(x, y, 3.5, colour, colour)
     elif mark.kind == "plus":
         yield _circle(x, y, 8, colour, PAPER)
+    elif mark.kind == "meter":
+        yield Outline((x - 8, y + 6), (((x - 8, y - 7), (x + 10, y - 7), (x + 10, y + 6)),), colour)
     for x0, y0, x1, y1 in strokes[mark.kind]:
         yield Outline((x + x0, y + y0), (((x + x1, y + y1),),), colour, width=1.5)
 

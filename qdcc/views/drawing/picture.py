@@ -10,6 +10,7 @@ from qdcc.views.drawing import raster, tikz
 from qdcc.views.drawing.paint import paint
 from qdcc.views.drawing.scene import Scene
 from qdcc.views.drawing.svg import svg
+from qdcc.views.style import Style
 
 Format = Literal["txt", "svg", "png", "pdf", "tikz", "tex"]
 View = Literal["text", "sandwich", "string", "circuit"]
@@ -22,6 +23,7 @@ class Picture:
     title: str
     view: View
     scene: Scene = field(repr=False)
+    style: Style = "colour"
 
     def __str__(self) -> str:
         from qdcc.views.drawing.terminal import as_text
@@ -29,7 +31,7 @@ class Picture:
         return as_text(self.scene)
 
     def svg(self) -> str:
-        return svg(paint(self.scene), self.title)
+        return svg(paint(self.scene, self.style), self.title)
 
     _repr_svg_ = svg
 
@@ -41,11 +43,11 @@ class Picture:
             case "svg":
                 return self.svg().encode()
             case "png" | "pdf":
-                return raster.rendered(paint(self.scene), format)
+                return raster.rendered(paint(self.scene, self.style), format)
             case "tikz":
-                return tikz.tikz(paint(self.scene)).encode()
+                return tikz.tikz(paint(self.scene, self.style)).encode()
             case "tex":
-                return tikz.document(paint(self.scene)).encode()
+                return tikz.document(paint(self.scene, self.style)).encode()
         raise UsageError(f"the format must be one of {listed(get_args(Format))}, not `{format}`")
 
     def save(self, path: StrPath, format: Format | None = None) -> None:

@@ -45,10 +45,14 @@ class Line(NamedTuple):
     colour: str = INK
     bold: bool = False
     dropped: bool = False
+    classical: bool = False
+    """Whether it carries a bit, and so is double. The wire of the bit b is the negative number ~b."""
+    is_copy: bool = False
+    """Whether it carries a copy of a word to a pronoun."""
 
 
 class Mark(NamedTuple):
-    kind: Literal["dot", "plus", "cross", "ground"]
+    kind: Literal["dot", "plus", "cross", "ground", "meter"]
     x: int
     y: int
     dropped: bool = False

@@ -9,7 +9,7 @@ TOO_LARGE = Message(
 TOO_LARGE_FOR_TEX = Message("the picture is {points:,} points long, and TeX stops at {most:,}", help="write PDF or SVG")
 
 _TEX_POINTS = 16_000
-_LESS = "draw a shorter text, or one `--label`"
+_LESS = "draw a shorter text, one `--label`, or a story with `--crop`"
 
 
 def require_boxes(boxes: int) -> None:

@@ -124,9 +124,8 @@ class _Pen:
         self.spiders([[a, b]])
 
     def down(self, port: Leg, *points: tuple[int, int], is_copy: bool = False) -> None:
-        self.shapes.append(
-            Line(((self.xs[port], self.tops[port]), *points), self.wires[port], _COPY if is_copy else INK)
-        )
+        start = self.xs[port], self.tops[port]
+        self.shapes.append(Line((start, *points), self.wires[port], _COPY if is_copy else INK, is_copy=is_copy))
 
     def cups(self) -> tuple[dict[Leg, Leg], int]:
         """Draw the cups, and give the port that each wire of a goal comes from, and the y below the cups."""

@@ -15,7 +15,9 @@ Corner = tuple[int, Height]
 
 _UP, _DOWN, _LEFT, _RIGHT = 1, 2, 4, 8
 _STROKES = " │││─╯╮┤─╰╭├─┴┬┼"  # by the sum of the ways in which lines leave a cell
-_MARKS = {"dot": "●", "plus": "⊕", "cross": "×", "ground": "┷"}
+_DOUBLE_STROKES = " ║║║═╝╗╣═╚╔╠═╩╦╬"
+_DOUBLE_PORTS = {_UP: "╨", _DOWN: "╥"}
+_MARKS = {"dot": "●", "plus": "⊕", "cross": "×", "ground": "┷", "meter": "M"}
 # Each is the characters of a `_Border`, in order.
 _BORDERS = {
     "box": "┌┐└┘─│┴┬┤├",
@@ -128,6 +130,7 @@ class _Grid:
         self.rows = rows
         self.cells = [[" "] * (width + 1) for _ in rows]
         self.strokes = [bytearray(width + 1) for _ in rows]
+        self.doubles = [bytearray(width + 1) for _ in rows]  # the strokes of classical wires
 
     def line(self, line: Line, route: list[Corner]) -> None:
         for (x0, row0), (x1, row1) in map(sorted, pairwise((x, self.rows[height]) for x, height in route)):
@@ -135,9 +138,16 @@ class _Grid:
                 for x in range(x0, x1 + 1):
                     vertical = (_UP if row > row0 else 0) | (_DOWN if row < row1 else 0)
                     horizontal = (_LEFT if x > x0 else 0) | (_RIGHT if x < x1 else 0)
-                    self.strokes[row][x] |= vertical | horizontal
-                    char = "┃" if line.bold else _STROKES[self.strokes[row][x]]
+                    strokes = self.doubles if line.classical else self.strokes
+                    strokes[row][x] |= vertical | horizontal
+                    char = "┃" if line.bold else self.junction(row, x)
                     self.cells[row][x] = char.translate(_DASHED) if line.dropped else char
+
+    def junction(self, row: int, x: int) -> str:
+        single, double = self.strokes[row][x], self.doubles[row][x]
+        if single and double:
+            return "╫" if double & (_UP | _DOWN) else "╪"
+        return _DOUBLE_STROKES[double] if double else _STROKES[single]
 
     def block(self, block: Block) -> None:
         top, bottom, left, right = self.rows[block.top, 0], self.rows[block.bottom, 0], block.left, block.right
@@ -145,7 +155,9 @@ class _Grid:
         border = _Border(*(characters.translate(_DASHED) if block.dropped else characters))
 
         def side(row: int, way: int, port: str) -> list[str]:
-            return [port if self.strokes[row][x] & way else border.horizontal for x in range(left + 1, right)]
+            ports = {x: port for x in range(left + 1, right) if self.strokes[row][x] & way}
+            ports |= {x: _DOUBLE_PORTS[way] for x in range(left + 1, right) if self.doubles[row][x] & way}
+            return [ports.get(x, border.horizontal) for x in range(left + 1, right)]
 
         upper, lower = side(top, _UP, border.top_port), side(bottom, _DOWN, border.bottom_port)
         self.cells[top][left : right + 1] = [border.top_left, *upper, border.top_right]

@@ -12,8 +12,8 @@ from typing import NamedTuple
 from qdcc.views.drawing.nodes import CLOSING, OPENING, Figure, Node
 from qdcc.views.drawing.rows import Placed, Row, arrange
 from qdcc.views.drawing.scene import BOX_HEIGHT, FAINT, Block, Label, Line, Mark, Point, Scene, Shape, cells, named
+from qdcc.views.style import COLOURS
 
-_COLOURS = ("#0b5cad", "#b8430b", "#177245", "#8b3fb5", "#b3204f", "#0b7285", "#7a5c00", "#4a4fc4", "#56731a")
 _GAP = 12
 _REMINDER = 200
 """A wire is named again before a box if it has moved, or has run this far."""
@@ -23,7 +23,7 @@ def lay_out(figure: Figure, colours: dict[str, str] | None = None) -> Scene:
     """Figures that share `colours` give one name one colour."""
     colours = {} if colours is None else colours
     for name in figure.names:
-        colours.setdefault(name, _COLOURS[len(colours) % len(_COLOURS)])
+        colours.setdefault(name, COLOURS[len(colours) % len(COLOURS)])
     rows = arrange(figure)
     widths = [0] * len(figure.names)
     for first, last, needed in sorted(_needs(rows, figure.names, 0), key=lambda need: need.last - need.first):

@@ -1,9 +1,11 @@
 """The views of a task, each with the captions that say what it shows."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 from qdcc.compiler.compiled import CompiledCircuit
 from qdcc.ir.readout import OverlapTest
+from qdcc.ir.rewrites.light_cone import light_cone
 from qdcc.language.check.checked import CheckedDiscourse, Text
 from qdcc.lower.diagrams import lower_task
 from qdcc.lower.discourses import DiscourseTask
@@ -12,30 +14,36 @@ from qdcc.lower.sandwich import sandwich
 from qdcc.lower.write_out import write_out
 from qdcc.support.diagnostics import QdccError, Report
 from qdcc.views.drawing import gates, sizes, strings, texts
-from qdcc.views.drawing.nodes import of_diagram, of_passage
+from qdcc.views.drawing.nodes import cropped, of_diagram, of_passage, outside_cone
 from qdcc.views.drawing.picture import Picture
 from qdcc.views.drawing.scene import captioned, tiled
+
+Outside = Literal["drawn", "grey", "cropped"]
+"""What becomes of the parts that lie outside the light cone."""
 
 _LEAST_WIDTH = 76
 """Answers stand side by side at least this far, which fits a terminal."""
 
 
-def source_view(program: Program, task: Task, labels: Sequence[str] = (), grey: bool = False) -> Picture:
+def source_view(program: Program, task: Task, labels: Sequence[str] = (), outside: Outside = "drawn") -> Picture:
     """A task as it was written, by default with all its labels."""
     if isinstance(task, DiscourseTask):
         return _string_view(program, task, labels or task.circuits)
-    return _text_view(task, labels or task.circuits, grey)
+    return _text_view(task, labels or task.circuits, outside)
 
 
-def _text_view(task: TextTask, labels: Sequence[str], grey: bool) -> Picture:
+def _text_view(task: TextTask, labels: Sequence[str], outside: Outside) -> Picture:
     others = {label: other for label in labels if (other := task.others[label])}
     compared = list(others.values())
     if task.kind in ("similarity", "closest"):
         compared.append(task.text)
-    _require_size([task.text, *others.values()])
     observed = {name for passage in compared for action in passage.actions for name in action.wires}
+    left_out = sum(outside_cone(task.text.actions, observed)) if outside == "cropped" else 0
+    sizes.require_boxes(sum(len(passage.actions) for passage in (task.text, *others.values())) - left_out)
+    figure = of_passage(task.text, None if outside == "drawn" else observed)
     colours: dict[str, str] = {}
-    story = captioned(task.text.name, texts.lay_out(of_passage(task.text, observed if grey else None), colours))
+    scene = texts.lay_out(cropped(figure) if outside == "cropped" else figure, colours)
+    story = captioned(_caption(task.text.name, outside), scene)
     answers = []
     for label, other in others.items():
         caption = f"{task.name}: {label if task.kind == 'question' else other.name}"
@@ -67,16 +75,19 @@ def lone_text_view(program: Program, text: Text, nested: bool = True) -> Picture
     sizes.require_boxes(text.traits.length)
     statements = write_out(text.body, Report())
     passage = Passage(text.name, statements, sandwich(statements, program.lexicon, Report()), None)
-    _require_size([passage])
+    sizes.require_boxes(len(passage.actions))
     scene = captioned(text.name, texts.lay_out(of_passage(passage, nested=nested)))
     return Picture(text.name, "text" if nested else "sandwich", scene)
 
 
-def sandwich_view(program: Program, task: Task, label: str, grey: bool, test: OverlapTest) -> Picture:
+def sandwich_view(program: Program, task: Task, label: str, outside: Outside, test: OverlapTest) -> Picture:
     """The closed diagram of one score, in which words go by their keys."""
     diagram, title = lower_task(program, task, test)[label], f"{task.name}: {label}"
+    if outside == "cropped":
+        diagram = light_cone(diagram)
     sizes.require_boxes(len(diagram.steps))
-    return Picture(title, "sandwich", captioned(title, texts.lay_out(of_diagram(diagram, grey))))
+    scene = texts.lay_out(of_diagram(diagram, grey=outside == "grey"))
+    return Picture(title, "sandwich", captioned(_caption(title, outside), scene))
 
 
 def circuit_view(compiled: CompiledCircuit) -> Picture:
@@ -100,5 +111,5 @@ def notebook_svg(subject: Program | CompiledCircuit) -> str | None:
     return picture.svg() if picture else None
 
 
-def _require_size(passages: Sequence[Passage]) -> None:
-    sizes.require_boxes(sum(len(passage.actions) for passage in passages))
+def _caption(title: str, outside: Outside) -> str:
+    return f"{title} (light cone)" if outside == "cropped" else title

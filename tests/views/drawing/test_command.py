@@ -62,7 +62,7 @@ def test_a_file_without_tasks_shows_its_text():
         (["-o", "story.jpg"], 2, "should end in one of"),
         (["-o", "story.svg", "--format", "png"], 2, "does not end in `.png`"),
         (["--format", "png", "--json"], 2, "name a file"),
-        (["--view", "circuit", "--light-cone"], 2, "grey out the view"),
+        (["--view", "circuit", "--light-cone"], 2, "grey out or crop the view"),
         (["--text", "story", "--label", "library"], 2, "no task, label"),
         (["--view", "circuit"], 1, "there are no angles"),
         (["--view", "string"], 1, "has no view `string`"),

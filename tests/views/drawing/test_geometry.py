@@ -13,12 +13,13 @@ import qdcc
 from qdcc.ir.diagram import Op
 from qdcc.ir.rewrites.light_cone import light_cone
 from qdcc.lower.diagrams import lower_task
+from qdcc.lower.program import TextTask
 from qdcc.testing.reference import sandwich
 from qdcc.testing.reference.program import Question
 from qdcc.testing.strategies import examples
 from qdcc.views.drawing.nodes import of_passage
 from qdcc.views.drawing.paint import CELL, MARGIN, paint
-from qdcc.views.drawing.scene import Block, Label, Line, Scene
+from qdcc.views.drawing.scene import Block, Label, Line, Mark, Scene
 from tests.helpers import SHARED, needs_shared
 from tests.views.drawing.samples import LEXICON, discourses, stories
 
@@ -124,7 +125,9 @@ def test_nor_in_a_circuit_which_has_each_gate(options):
     )
     check(picture)
     assert sum(line.wire is None for line in of_type(picture.scene, Line)) == sum(len(g.qubits) > 1 for g in gates) > 0
-    assert str(picture).count("measure") == sum(gate.name == "measure" for gate in gates)
+    assert sum(mark.kind == "meter" for mark in of_type(picture.scene, Mark)) == sum(
+        gate.name == "measure" for gate in gates
+    )
 
 
 @needs_shared
@@ -206,6 +209,22 @@ def test_grey_is_what_the_light_cone_drops(example):
             grey = [b for b, own in pairs if b.dropped and b.role in ("box", "frame", "hole")]
             swaps = [b for b, own in pairs if b.dropped and b.role == "box" and own.text == "swap"]
             assert len(grey) - len(swaps) == sum(count for step, count in dropped.items() if step.op is Op.APPLY)
+
+
+@given(examples(), st.sampled_from(["text", "sandwich"]))
+def test_cropping_leaves_out_just_what_is_grey(example, view):
+    def boxes(scene):
+        blocks = [block for block in of_type(scene, Block) if block.role not in ("state", "hole")]
+        return Counter((block.role, block.wires, block.dropped) for block in blocks)
+
+    program = qdcc.loads(example.source)
+    for task in program.tasks.values():
+        if isinstance(task, TextTask):
+            grey = boxes(qdcc.draw(program, task=task.name, view=view, light_cone=True).scene)
+            cropped = qdcc.draw(program, task=task.name, view=view, crop=True).scene
+            assert boxes(cropped) == {(role, on, dropped): n for (role, on, dropped), n in grey.items() if not dropped}
+            assert trespasses(cropped) == []
+            assert not any(getattr(shape, "dropped", False) for shape in cropped.shapes)
 
 
 def test_only_fock_wires_are_bold():
