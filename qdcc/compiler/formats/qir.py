@@ -1,6 +1,7 @@
 """QIR, by way of pytket."""
 
-from pytket.circuit import OpType
+import pytket
+from pytket.circuit import OpType, Qubit
 from pytket.passes import AutoRebase
 from pytket.qir.conversion.api import QIRFormat, QIRProfile, pytket_to_qir
 
@@ -17,6 +18,7 @@ def qir(circuit: Circuit, device: Destination | None, runtime: QirRuntime) -> st
     if not runtime.has_phased_x:
         circuit = circuit.with_gates(part for gate in circuit.gates for part in _without_phased_x(gate))
     result = to_pytket(circuit, device)
+    close_gaps(result)
     if not runtime.has_native_gates:
         AutoRebase(_PORTABLE).apply(result)
     text = str(pytket_to_qir(result, name="qdcc", qir_format=QIRFormat.STRING, profile=QIRProfile.ADAPTIVE))
@@ -25,8 +27,15 @@ def qir(circuit: Circuit, device: Destination | None, runtime: QirRuntime) -> st
     return text
 
 
+def close_gaps(circuit: pytket.Circuit) -> None:
+    """Number the qubits from 0. Idle ones leave gaps, which neither pytket-qir nor PECOS can take."""
+    circuit.rename_units({qubit: Qubit(index) for index, qubit in enumerate(circuit.qubits)})
+
+
 def _without_phased_x(gate: Gate) -> list[Gate]:
     if gate.name != "phased_x":
         return [gate]
     theta, phi = gate.angles
+    if not phi:
+        return [Gate("rx", gate.qubits, (theta,), gate.bit)]
     return [Gate(name, gate.qubits, (angle,), gate.bit) for name, angle in (("rz", -phi), ("rx", theta), ("rz", phi))]

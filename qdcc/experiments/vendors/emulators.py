@@ -92,11 +92,10 @@ class Pecos(Emulator):
     modules = ("pytket_pecos",)
 
     def _read(self, entry: Entry) -> tuple[Any, int]:
-        from pytket import Qubit
+        from qdcc.compiler.formats.qir import close_gaps
 
         circuit = self._folder.pytket_circuit(entry)
-        # PECOS refuses the gaps that idle qubits leave in a register.
-        circuit.rename_units({qubit: Qubit(index) for index, qubit in enumerate(circuit.qubits)})
+        close_gaps(circuit)
         return circuit, circuit.n_qubits
 
     def build(self, entries: Sequence[Entry]) -> None:

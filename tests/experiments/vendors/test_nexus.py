@@ -2,6 +2,7 @@
 
 import inspect
 import json
+import re
 import sys
 from datetime import datetime
 from io import StringIO
@@ -10,6 +11,7 @@ from types import SimpleNamespace
 from unittest.mock import Mock
 from uuid import uuid4
 
+import pyqir
 import pytest
 from pytket.backends.backendresult import BackendResult
 from pytket.utils.outcomearray import OutcomeArray
@@ -29,12 +31,14 @@ class StandIn:
     """Three shots in four read zero on every tested bit. Scratch bits always read one."""
 
     def __init__(self):
-        self.QuantinuumConfig, self.exceptions = qnexus.QuantinuumConfig, qnexus.exceptions
+        self.QuantinuumConfig, self.HeliosConfig = qnexus.QuantinuumConfig, qnexus.HeliosConfig
+        self.models, self.exceptions = qnexus.models, qnexus.exceptions
         self.sent, self.uploaded = [], {}
         self.before_start = self.after_start = lambda: None
         self.project = references.ProjectRef(**self._named("qdcc"), contents_modified=datetime.now())
         self.projects = SimpleNamespace(get_or_create=self._as("projects.get_or_create", lambda **_: self.project))
         self.circuits = SimpleNamespace(upload=self._as("circuits.upload", self._upload))
+        self.qir = SimpleNamespace(upload=self._as("qir.upload", self._upload_qir))
         calls = {"get": self._get, "results": self._results, "cost": self._cost, "cancel": self._cancel}
         self.jobs = SimpleNamespace(**{name: self._as(f"jobs.{name}", call) for name, call in calls.items()})
         self.start_execute_job = self._as("start_execute_job", self._start)
@@ -45,12 +49,17 @@ class StandIn:
         return lambda *values, **named: function(**signature.bind(*values, **named).arguments)
 
     @staticmethod
-    def _named(name):
-        return {"id": uuid4(), "annotations": qnexus.models.annotations.Annotations(name=name)}
+    def _named(name, description=None):
+        return {"id": uuid4(), "annotations": qnexus.models.annotations.Annotations(name=name, description=description)}
 
     def _upload(self, circuit, project, name):
         reference = references.CircuitRef(**self._named(name), project=project)
         self.uploaded[reference.id] = circuit
+        return reference
+
+    def _upload_qir(self, qir, name, project):
+        reference = references.QIRRef(**self._named(name), project=project)
+        self.uploaded[reference.id] = pyqir.Module.from_bitcode(pyqir.Context(), qir)
         return reference
 
     def _start(self, **call):
@@ -58,7 +67,10 @@ class StandIn:
         assert len(call["programs"]) == len(call["n_shots"]) == len(call["max_cost"]) == 1
         assert call["n_shots"][0] <= 10_000
         job = references.ExecuteJobRef(
-            **self._named(call["name"]), last_status=Status.COMPLETED, last_message="why", project=call["project"]
+            **self._named(call["name"], call.get("description")),
+            last_status=Status.COMPLETED,
+            last_message="why",
+            project=call["project"],
         )
         self.sent.append(SimpleNamespace(job=job, **call))
         self.after_start()
@@ -87,12 +99,26 @@ class StandIn:
         if not (shots := getattr(call, "taken", call.n_shots[0] * (job.last_status is Status.COMPLETED))):
             fields = {"job_type": references.JobType.EXECUTE, "last_status": Status.ERROR, "last_message": "no ions"}
             return [references.IncompleteJobItemRef(**self._named("item"), project=self.project, **fields)]
+        if call.backend_config.type == "HeliosConfig":
+            return [self._raw_result(call, shots)]
         bits = self.uploaded[call.programs[0].id].bits[::-1]
         rows = [[int(bit.reg_name != "c" or shot % 4 == 0) for bit in bits] for shot in range(shots)]
         reference = references.ExecutionResultRef(**self._named("result"), project=self.project)
         reference._result = BackendResult(c_bits=bits, shots=OutcomeArray.from_readouts(rows))
         reference._result_version = references.ResultVersions.DEFAULT  # so the real method has nothing to fetch
         return [reference]
+
+    def _raw_result(self, call, shots):
+        """Outcomes read 1, which is 10 with bit 0 first. Any version but the raw one would have to be fetched."""
+        names = re.findall(r'c"(\w+)\\00"', str(self.uploaded[call.programs[0].id]))
+        rows = [
+            [[f"USER:INT:{name}", int(name != "c" or shot % 4 == 0)] for name in names] + [["METRICS:INT:c", 7]]
+            for shot in range(shots)
+        ]
+        reference = references.ExecutionResultRef(**self._named("result"), project=self.project, result_type="QSYS")
+        reference._result = references.QsysResult(getattr(call, "damage", list)(rows))
+        reference._result_version = references.ResultVersions.RAW
+        return reference
 
 
 @pytest.fixture
@@ -440,3 +466,62 @@ def test_a_discourse_is_quoted_with_its_needs_and_collected_with_its_outcomes(ne
     assert qdcc.collect(tmp_path).tallies["one"]["out"].outcomes == (0, 0, 0)  # all read 11, which is no topic
     ledger = json.loads((tmp_path / "jobs.json").read_text())
     assert {bits[-3:]: n for bits, n in ledger["jobs"][0]["counts"][0].items()} == {"011": 9, "111": 3}
+
+
+def compiled_for_helios(folder, seed=1):
+    compilation = qdcc.compile(ROOT / "examples" / "where.qdc", random_weights=seed, device="Helios")
+    compilation.write(folder)
+    return compilation
+
+
+def test_helios_is_sent_bitcode_with_a_cap_and_its_raw_results_are_scored(nexus, tmp_path):
+    compilation = compiled_for_helios(tmp_path)
+    with pytest.raises(qdcc.QdccError, match="nothing was sent"):
+        qdcc.submit(tmp_path, shots=100)
+    assert not nexus.uploaded
+    qdcc.submit(tmp_path, shots=100, confirm=lambda _: True, group="optics")
+    assert [call.max_cost[0] for call in nexus.sent] == close([1.1 * each.cost.hqc(100) for each in compilation])
+    assert [call.backend_config for call in nexus.sent] == [qnexus.HeliosConfig(system_name="Helios-1")] * 2
+    assert [call.user_group for call in nexus.sent] == ["optics"] * 2
+    assert qdcc.collect(tmp_path).scores == {"where_is_mina": {"library": 0.75, "harbour": 0.75}}
+
+
+@pytest.mark.parametrize("device", ["Helios-1E", "Helios-1E-lite"])
+def test_a_hosted_emulator_of_helios_is_told_the_qubits(nexus, tmp_path, device):
+    compilation = compiled_for_helios(tmp_path)
+    qdcc.submit(tmp_path, shots=100, max_cost=99, device=device)
+    assert [call.n_qubits for call in nexus.sent] == [[circuit.cost.qubits] for circuit in compilation]
+    assert not any(call.backend_config.targets_hardware_device() for call in nexus.sent)
+
+
+def test_helios_gives_an_outcome_with_bit_0_least_significant(nexus, tmp_path, discourses):
+    qdcc.compile(discourses, random_weights=1, tasks=["one"], device="Helios").write(tmp_path)
+    qdcc.submit(tmp_path, shots=12, max_cost=99)
+    (job,) = qdcc.collect(tmp_path).jobs
+    assert {bits[-2:] for bits in job.counts[0]} == {"10"}
+
+
+def test_a_stopped_helios_job_keeps_its_whole_shots_even_after_a_compile(nexus, tmp_path):
+    compiled_for_helios(tmp_path)
+    qdcc.submit(tmp_path, shots=100, max_cost=99)
+    for call in nexus.sent:
+        call.job.last_status, call.taken, call.damage = Status.QUEUED, 60, lambda rows: [*rows, [["USER:INT:m", 0]]]
+    compiled(tmp_path, seed=2)
+    assert [sum(job.counts[0].values()) for job in qdcc.cancel(tmp_path).cancelled] == [60, 60]
+
+
+def test_a_helios_result_that_cannot_be_read_leaves_its_job_open(nexus, tmp_path):
+    compiled_for_helios(tmp_path)
+    qdcc.submit(tmp_path, shots=100, max_cost=99)
+    nexus.sent[0].damage = lambda rows: [[["OTHER", 0]] for _ in rows]
+    with pytest.raises(qdcc.QdccError, match="no shot of the result holds every scored register"):
+        qdcc.collect(tmp_path)
+    assert qdcc.submit(tmp_path, shots=100, max_cost=99, retry=True).sent == ()
+
+
+@pytest.mark.parametrize("format", ["qasm", "qir"])
+def test_helios_is_not_sent_files_for_h2(nexus, tmp_path, format):
+    compiled(tmp_path, format=format)
+    with pytest.raises(qdcc.QdccError, match="compile the same program with `--device Helios`"):
+        qdcc.submit(tmp_path, shots=100, max_cost=99, device="helios")
+    assert not nexus.uploaded
