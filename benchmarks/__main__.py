@@ -12,6 +12,7 @@ from qdcc.compiler.options import DEFAULT_LEVEL
 
 # Each is a module here with `report(options: Options) -> str`, and has a pair of markers in the page.
 SECTIONS = (
+    "answers",
     "compiling",
     "latency",
     "noise",

@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from qdcc.api.programs import loads as loads
     from qdcc.api.proving import prove as prove
     from qdcc.api.reading import read as read
+    from qdcc.api.reporting import report as report
     from qdcc.api.running import run as run
     from qdcc.api.searching import search as search
     from qdcc.api.sweeping import sweep as sweep
@@ -52,6 +53,7 @@ if TYPE_CHECKING:
     from qdcc.editor.formatter import format_source as format_source
     from qdcc.exact.results import Results as Results
     from qdcc.exact.results import TaskResult as TaskResult
+    from qdcc.experiments.simulating.result import Run as Run
     from qdcc.experiments.statistics.estimates import Estimates as Estimates
     from qdcc.experiments.vendors.collecting import Collection as Collection
     from qdcc.experiments.vendors.jobs import Cancellation as Cancellation
@@ -73,6 +75,7 @@ if TYPE_CHECKING:
     from qdcc.support.diagnostics import UsageError as UsageError
     from qdcc.views.drawing.picture import Picture as Picture
     from qdcc.views.explanation.explainer import Explanation as Explanation
+    from qdcc.views.report.report import Report as Report
 else:
     # Each name is imported at first use, so that a command loads only the libraries that it needs.
     _EXPORTS = {
@@ -88,6 +91,7 @@ else:
         "api.programs": ("diagnose", "load", "loads"),
         "api.proving": ("prove",),
         "api.reading": ("read",),
+        "api.reporting": ("report",),
         "api.running": ("run",),
         "api.searching": ("search",),
         "api.sweeping": ("sweep",),
@@ -100,6 +104,7 @@ else:
         "compiler.pipeline": ("Form", "Pass", "Pipeline"),
         "editor.formatter": ("format_source",),
         "exact.results": ("Results", "TaskResult"),
+        "experiments.simulating.result": ("Run",),
         "experiments.statistics.estimates": ("Estimates",),
         "experiments.vendors.collecting": ("Collection",),
         "experiments.vendors.jobs": ("Cancellation", "Submission"),
@@ -118,6 +123,7 @@ else:
         "support.diagnostics": ("Diagnostic", "QdccError", "UsageError"),
         "views.drawing.picture": ("Picture",),
         "views.explanation.explainer": ("Explanation",),
+        "views.report.report": ("Report",),
     }
     __all__ = [name for names in _EXPORTS.values() for name in names]
 

@@ -1,42 +1,56 @@
 """Scores from simulated shots of the compiled circuits."""
 
-from typing import Unpack
+from dataclasses import fields
+from typing import Any, Unpack, cast
 
 from qdcc.api.programs import ProgramLike, load
-from qdcc.compiler.job import Job
 from qdcc.compiler.options import CompileOptions
-from qdcc.experiments.simulating.running import MAX_SECONDS, RunSettings, simulated_scores
-from qdcc.experiments.statistics.estimates import Estimates
-from qdcc.experiments.statistics.intervals import CONFIDENCE
+from qdcc.experiments.simulating.result import Run
+from qdcc.experiments.simulating.running import simulated_run
+from qdcc.experiments.simulating.settings import RunOptions, RunSettings
+from qdcc.experiments.stitching.files import kept_files
+from qdcc.support.figures import plot_format
+from qdcc.support.files import StrPath
 from qdcc.support.keywords import checks_keywords
 from qdcc.support.parallel.workers import Workers
 from qdcc.support.progress import Progress
 
 
-@checks_keywords(CompileOptions)
+@checks_keywords(RunOptions)
 def run(
     program: ProgramLike,
     *,
-    shots: int | None = None,
-    epsilon: float | None = None,
-    delta: float | None = None,
-    seed: int = 0,
-    noise: bool = False,
-    confidence: float = CONFIDENCE,
-    max_seconds: float = MAX_SECONDS,
+    keep: StrPath | None = None,
+    plot: StrPath | None = None,
     jobs: int = 1,
     scheduler: str | None = None,
     progress: Progress | None = None,
-    **options: Unpack[CompileOptions],
-) -> Estimates:
+    **options: Unpack[RunOptions],
+) -> Run:
     """Compile, and take `shots` of each circuit on a simulator, with the device's published noise if `noise`.
 
-    `epsilon` chooses the shots instead: each task's answer then scores within `epsilon` of its best, but for a chance
-    `delta`. A task has no scores and no answer if it is a discourse with too few accepted shots, or if one of its
-    circuits would take more than about `max_seconds`. The result's `shortfalls`, `unsimulated` and `warnings` say so.
-    If no task can be simulated, that is an error.
+    With a `budget`, or `until_called`, a planner chooses the shots in rounds. `epsilon` chooses them beforehand: each
+    task's answer then scores within `epsilon` of its best, but for a chance `delta`. `keep` is a folder for the
+    programs that ran.
+
+    A task has no scores and no answer if it is a discourse with too few accepted shots, or if one of its circuits would
+    take more than about `max_seconds`. The result's `shortfalls`, `unsimulated` and `warnings` say so. If no task can
+    be simulated, that is an error.
     """
-    settings = RunSettings(shots, epsilon, delta, seed, noise, confidence, max_seconds)
-    settings.check(options)
-    workers = Workers(jobs, scheduler)
-    return simulated_scores(Job(load(program), **options), settings, workers, progress)
+    given: dict[str, Any] = dict(options)
+    settings = RunSettings(**{own.name: given.pop(own.name) for own in fields(RunSettings) if own.name in given})
+    compiling = cast(CompileOptions, given)
+    settings.check(compiling)
+    if keep is not None:
+        kept_files(keep)  # a folder that cannot take the programs is refused before the wait
+    if plot is not None:
+        plot_format(plot)
+    workers, loaded = Workers(jobs, scheduler), load(program)
+    result = simulated_run(loaded, compiling, settings, workers, progress)
+    if keep is not None:
+        result.keep(keep)
+    if plot is not None:
+        from qdcc.views.report.choices import plot_run
+
+        plot_run(result.to_json(), loaded, plot)
+    return result

@@ -22,10 +22,16 @@ if TYPE_CHECKING:
 @click.option("--shots", type=int, metavar="N", help="For each circuit.  [default: 1000]")
 @click.option("--epsilon", type=float, metavar="E", help="Take enough shots for an answer within E of the best score.")
 @click.option("--delta", type=float, metavar="D", help="With --epsilon, the chance of missing that.  [default: 0.05]")
+@click.option("--budget", type=float, metavar="COST", help="Spend at most this in all, on the most right answers.")
+@click.option("--until-called", is_flag=True, help="Take shots in rounds, until each answer is called.")
+@click.option("--rounds", type=int, metavar="N", help="The most rounds of a planned run.  [default: 8]")
+@click.option("--stitch/--no-stitch", default=None, help="Put many circuits in one program.  [default: if planned]")
 @click.option("--noise", is_flag=True, help="Add the device's published noise.")
 @click.option("--seed", default=0, show_default=True, metavar="N", help="The same seed gives the same shots.")
 @arguments.confidence
 @click.option("--max-seconds", default=60.0, show_default=True, metavar="S", help="Skip a task with a slower circuit.")
+@click.option("--keep", type=arguments.PATH, metavar="DIR", help="Write each program that ran, and programs.json.")
+@click.option("--plot", type=arguments.PATH, metavar="FILE", help="Draw the accuracy, as .png, .svg or .pdf.")
 @arguments.workers
 @arguments.json
 def run(file: Path, json: bool, **options: Any) -> None:
@@ -33,8 +39,10 @@ def run(file: Path, json: bool, **options: Any) -> None:
     program = qdcc.load(file)
     complain(program.warnings)
     with progress_bar("simulating") as progress:
-        estimates = qdcc.run(program, progress=progress, **options)
-    show(estimates, json)
+        result = qdcc.run(program, progress=progress, **options)
+    show(result, json)
+    if not json:
+        print(f"A device would bill {result.spent:,.2f} {result.unit}, for {counted(result.rounds, 'round')}.")
 
 
 def show(estimates: "Estimates", json: bool) -> None:

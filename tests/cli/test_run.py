@@ -96,7 +96,7 @@ def test_a_further_round_that_is_too_slow_stops_only_its_task(monkeypatch):
         more = (10 * accepted, seed, noise, 1e-9) if compiled.task == "slow" else (accepted, seed, noise, seconds)
         return simulate.topped_up(compiled, tally, *more)
 
-    monkeypatch.setattr("qdcc.experiments.simulating.running.topped_up", topped_up)
+    monkeypatch.setattr("qdcc.experiments.simulating.fixed.topped_up", topped_up)
     program = qdcc.loads("word a : n\nword b : n\\s\ndiscourse slow { a b. }\ndiscourse quick { a b. }")
     estimates = qdcc.run(program, random_weights=1, epsilon=0.1)
     assert (list(estimates.unsimulated), list(estimates.scores)) == (["slow"], ["quick"])

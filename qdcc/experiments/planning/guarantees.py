@@ -24,6 +24,16 @@ def shots_for(epsilon: float, delta: float, labels: int, readout: Readout) -> in
     return ceil((log(labels - 1) - log(delta)) / -log1p(-(gap**2)))
 
 
+def joint_shots_for(epsilon: float, delta: float, labels: int, scale: float) -> int:
+    """The same guarantee from a question's joint circuit, whose outcomes have the chances of the scores over `scale`.
+
+    A shot moves a poor label's lead over the best by 1 with the chance q, and by -1 with the chance p ≥ q + g.
+    Chernoff's bound for one shot is 1 - (√p - √q)², and since p + q ≤ 1 that is at most 1 - g² / 2.
+    """
+    gap = epsilon / scale
+    return ceil((log(labels - 1) - log(delta)) / -log1p(-(gap**2) / 2))
+
+
 def paper_shots(epsilon: float, delta: float, labels: int) -> int:
     """The count in the proof of Theorem 2, which finds every score to `epsilon` / 2; for one label, to `epsilon`."""
     factor = 2 if labels == 1 else 8

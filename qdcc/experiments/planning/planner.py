@@ -6,6 +6,7 @@ simulated run and a real one with the same counts take the same shots.
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import accumulate
 from math import inf, sqrt
 from numbers import Integral, Real
 from typing import Protocol
@@ -30,6 +31,7 @@ TOO_POOR = Message(
 
 _DECAY, _HEAD_START = 0.7, 1.5  # each round has this share of the last one's money, and the first so much more
 _LEAST_GAIN = 0.01  # a whole budget is not worth spending for less than this share of one right answer
+_MOST_TO_SCORE = 0.8  # the share of the money that may go on giving discourses their first scores
 _ATTEMPTS = 12
 
 Shots = dict[Key, int]
@@ -99,12 +101,25 @@ class Planner:
 
         standings = [Standing.of(contest, so_far, self.pass_chances) for contest in self.contests]
         if self.goal.until_called:
-            plan_for = self._calling(standings, rounds, rounds_left)
             allowance = money if rounds_left == 1 else money / 2
-        else:
-            allowance = self._allowance(money, rounds_left, is_first=not rounds)
-            plan_for = self._spending(standings, allowance, is_last=rounds_left == 1)
-        return self._affordable(plan_for, allowance, money) or least
+            plan_for = self._calling(standings, rounds, rounds_left)
+            shots = self._affordable(plan_for, allowance, money) or self._affordable(plan_for, money, money)
+            return shots or least
+        to_score = self._price_to_score(standings, _MOST_TO_SCORE * (money - self.tariff.fee))
+        allowance = to_score + self._allowance(money - to_score, rounds_left, is_first=not rounds)
+        shots = self._affordable(self._spending(standings, allowance, is_last=rounds_left == 1), allowance, money)
+        if not shots and rounds and rounds_left > 1:  # what a share of the money cannot buy, all of it may
+            shots = self._affordable(self._spending(standings, money, is_last=True), money, money)
+        return shots or least
+
+    def _price_to_score(self, standings: Sequence[Standing], money: float) -> float:
+        """What it costs to give a score to as many unscored tasks as the money allows.
+
+        Part of a discourse's accepted shots is worth nothing, so a round's usual share might never get it started.
+        """
+        pairs = zip(self.contests, standings, strict=True)
+        prices = sorted(float(standing.shots_to_score() @ self._prices(contest)) for contest, standing in pairs)
+        return max((total for total in accumulate(prices) if total <= money), default=0.0)
 
     def _allowance(self, money: float, rounds_left: int, is_first: bool) -> float:
         """This round's share of the money, with its fee."""

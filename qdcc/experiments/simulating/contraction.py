@@ -14,6 +14,7 @@ from qdcc.exact.noisy import CircuitSchedule, circuit_schedule
 from qdcc.experiments.simulating.aer import MOST_AMPLITUDES
 from qdcc.experiments.statistics.intervals import Tally, tally_of
 from qdcc.ir.circuit import Circuit
+from qdcc.ir.readout import Readout
 
 # Rough seconds on one core, for a multiplication and for an entry of a result.
 _PER_PRODUCT, _PER_ENTRY = 1e-10, 6e-9
@@ -35,11 +36,14 @@ class Contraction:
         return min(1.0, float(self.chances().sum()))
 
     def sample(self, seed: int, outcomes: int = 1) -> Tally:
-        chances = self.chances()[:outcomes]
-        # NumPy gives the last entry, the failures, whatever chance is left. Rounding may leave less than none.
-        chances = chances / max(1.0, chances.sum())
-        *hits, _failures = np.random.default_rng(seed).multinomial(self.shots, [*chances, 0.0])
-        return tally_of([int(count) for count in hits], self.shots, self.planned.readout)
+        return drawn(self.chances()[:outcomes], self.shots, self.planned.readout, seed)
+
+
+def drawn(chances: Reals, shots: int, readout: Readout, seed: int) -> Tally:
+    """Shots that succeed with each outcome at these chances."""
+    # NumPy gives the last entry, the failures, whatever chance is left. Rounding may leave less than none.
+    *hits, _failures = np.random.default_rng(seed).multinomial(shots, [*chances / max(1.0, chances.sum()), 0.0])
+    return tally_of([int(count) for count in hits], shots, readout)
 
 
 def contraction(circuit: Circuit, shots: int = 1) -> Contraction:

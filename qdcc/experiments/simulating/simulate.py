@@ -11,6 +11,7 @@ from qdcc.experiments.simulating.deferred import deferred
 from qdcc.experiments.simulating.noise import with_noise
 from qdcc.experiments.statistics.intervals import Tally, tally_of
 from qdcc.experiments.statistics.passing import MOST_SIMULATED, further_shots
+from qdcc.ir.circuit import Circuit
 from qdcc.support.diagnostics import Message, counted
 
 _QUICK = 0.05  # seconds; planning a contraction takes about this long
@@ -23,12 +24,16 @@ TOO_WIDE = Message(
 )
 
 
+def for_simulators(compiled: CompiledCircuit, noise: bool) -> Circuit:
+    """The circuit in the form that the simulators take, with its device's noise if that is asked for."""
+    if noise and compiled.device:
+        return deferred(with_noise(compiled.circuit, compiled.device))
+    return deferred(compiled.circuit)
+
+
 def simulation(compiled: CompiledCircuit, shots: int, noise: bool, max_seconds: float) -> AerRun | Contraction:
     """The cheapest way to take these shots. Nothing is run yet."""
-    circuit = compiled.circuit
-    if noise and compiled.device:
-        circuit = with_noise(circuit, compiled.device)
-    circuit = deferred(circuit)
+    circuit = for_simulators(compiled, noise)
     runs = list(aer_runs(circuit, shots))
     best: AerRun | Contraction = min(runs, key=attrgetter("seconds"))
     if best.seconds > _QUICK:

@@ -132,3 +132,10 @@ def test_a_budget_below_one_shot_of_each_circuit_is_refused():
 def test_a_wrong_goal(options):
     with pytest.raises(qdcc.UsageError, match=f"`{next(iter(options))}` must be"):
         Goal(**options)
+
+
+def test_a_discourse_that_needs_most_of_the_budget_still_gets_its_score():
+    contest, chances = task("rare", "discourse", [0.9, 0.1])
+    rare = contest, {key: own / 10 for key, own in chances.items()}  # its accepted shots cost 10 coins each
+    total = Outcome([rare, task("other", "joint", [0.6, 0.2])], Goal(budget=300)).total
+    assert total["rare", "0"].successes >= 10
