@@ -32,6 +32,30 @@ class Price(NamedTuple):
         return self.per_job * jobs + shots * self.per_shot
 
 
+class TimePrice(NamedTuple):
+    """What a vendor that bills by the second charges for a job, and the most that one job may hold.
+
+    A job is several programs, each with its own shots.
+    """
+
+    per_job: float = 2
+    repetition_delay: float = 250e-6
+    """The wait between two shots."""
+    broadcast_delay: float = 2e-6
+    """An allowance for each conditional gate, to which calibrations give no duration."""
+    most_shots: int = 10_000
+    """Of one program."""
+    most_programs: int = 300
+    most_broadcasts: int = 2400
+    """Each conditional gate counts as one broadcast of a measured bit, which is the most that it can need."""
+    most_gates: int = 1_000_000
+    most_seconds: float = 2 * 60 * 60
+
+    def per_shot(self, duration: float, broadcasts: int) -> float:
+        """The seconds billed for one shot of a circuit that lasts so long and has so many conditional gates."""
+        return self.repetition_delay + duration + broadcasts * self.broadcast_delay
+
+
 class Decay(NamedTuple):
     """What a wait does to a qubit: the chance that a 1 falls to 0, and the chance that its phase flips."""
 
@@ -81,6 +105,12 @@ class Device:
     """The kind of device, as the manifest names it."""
     is_timed: bool = False
     """Whether `duration` is in seconds."""
+    most_bits: int = 4000
+    """The classical bits that a program of several circuits may have."""
+    most_gates: int = 50_000
+    """The gates, measurements and resets that a program of several circuits may have."""
+    has_additive_price: bool = False
+    """Whether a shot of circuits in turn, with resets between, costs just what a shot of each would on its own."""
 
     @checks_keywords(DeviceFields)
     def __init__(self, name: str | None = None, qubits: int | None = None, **fields: Unpack[DeviceFields]) -> None:

@@ -11,6 +11,7 @@ from qdcc.compiler.devices.lattice import Lattice
 from qdcc.compiler.devices.qiskit_backends import read_backend
 from qdcc.compiler.formats.dialect import ON_A_LATTICE, Dialect
 from qdcc.support.diagnostics import UsageError, did_you_mean
+from qdcc.support.files import read_json
 
 
 class IbmDevice(Lattice):
@@ -25,7 +26,12 @@ class IbmDevice(Lattice):
         calibration = calibration._replace(name=calibration.name.removeprefix("fake_"))
         device = cls(calibration, basis, replace(ON_A_LATTICE, qiskit_gates=dialect.qiskit_gates))
         device.backend = backend
+        device._set_repetition_delay(getattr(backend, "default_rep_delay", None))
         return device
+
+    def _set_repetition_delay(self, seconds: float | None) -> None:
+        if seconds:
+            self.time_price = self.time_price._replace(repetition_delay=seconds)
 
     @cached_property
     def backend(self) -> Any:
@@ -48,4 +54,7 @@ def ibm_device(name: str = "fez") -> IbmDevice:
     if wanted not in folders:
         hint = did_you_mean(wanted, folders) or "try fez, kingston, boston, pittsburgh, miami or berlin"
         raise UsageError(f"there is no snapshot of an IBM device `{name}`; {hint}")
-    return IbmDevice(of_snapshot(folders[wanted]))
+    device = IbmDevice(of_snapshot(folders[wanted]))
+    configuration = read_json(next(folders[wanted].glob("conf_*.json")))
+    device._set_repetition_delay(configuration.get("default_rep_delay", 0) / 1e6)  # it is in microseconds there
+    return device

@@ -8,7 +8,7 @@ from statistics import median
 
 from qdcc.compiler.devices.basis import Basis, Pair
 from qdcc.compiler.devices.calibration import ANY_PAIR, DEAD, Calibrated, Calibration
-from qdcc.compiler.devices.device import Device
+from qdcc.compiler.devices.device import Device, TimePrice
 from qdcc.compiler.formats.dialect import ON_A_LATTICE, Dialect
 from qdcc.compiler.routing.graph import Graph, Site
 from qdcc.ir.gates import Gate, placed
@@ -18,6 +18,8 @@ from qdcc.support.diagnostics import UsageError, counted
 class Lattice(Calibrated):
     couplers: Mapping[Pair, float]
     """The error of a CZ on each directed coupler in the largest working part of the lattice."""
+    time_price = TimePrice()
+    """How its time is billed, if it is timed and has no `price`."""
 
     def __init__(
         self,
