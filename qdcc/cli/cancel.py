@@ -16,7 +16,7 @@ from qdcc.support.diagnostics import counted
 @arguments.tasks
 @arguments.json
 def cancel(folder: Path, device: str | None, tasks: tuple[str, ...], json: bool) -> None:
-    """Stop the jobs of a folder that have not finished."""
+    """Stop the jobs of a folder that have not finished, and its planned runs."""
     from qdcc.experiments.vendors.jobs import bill_text
 
     cancellation = qdcc.cancel(folder, device=device, tasks=tasks or None)
@@ -25,6 +25,8 @@ def cancel(folder: Path, device: str | None, tasks: tuple[str, ...], json: bool)
         print_json(cancellation.to_json())
         return
     print(f"Cancelled {counted(len(cancellation.cancelled), 'job')}.")
+    if cancellation.runs:
+        print(f"Stopped {counted(cancellation.runs, 'planned run')}. Only `qdcc submit --retry` sends further rounds.")
     if bill := bill_text(cancellation.cancelled):
         print(bill)
     if stopping := sum(job.is_pending for job in cancellation.cancelled):

@@ -25,9 +25,7 @@ from qdcc.cli.run import show
 @arguments.json
 def collect(folder: Path, tasks: tuple[str, ...], json: bool, **options: Any) -> None:
     """Score the finished jobs of a folder, or counts of your own."""
-    from qdcc.experiments.vendors.jobs import bill_text
-
     collection = qdcc.collect(folder, tasks=tasks or None, **options)
     show(collection, json)
-    if not json and (bill := bill_text(collection.jobs)):
-        print(bill)
+    if not json and collection.bill:
+        print(collection.bill)

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
+from click.core import ParameterSource
 
 import qdcc
 from qdcc.cli import arguments
@@ -15,42 +16,73 @@ from qdcc.support.diagnostics import counted, printable
 if TYPE_CHECKING:
     from qdcc.experiments.vendors.quotes import Quote
 
+_NEXT_STEPS = {
+    "running": "Give the same command again to go on once its jobs have finished, or add `--wait`.",
+    "over": "The run is over.",
+    "cancelled": "The run was cancelled, and `--retry` goes on with it.",
+    "failing": "The last rounds returned no shots, so the run has stopped. `--retry` sends another.",
+}
+
 
 @click.command()
-@arguments.folder
-@click.option("--shots", type=int, required=True, metavar="N", help="For each circuit, with those already sent.")
+@click.argument("source", type=arguments.PATH, metavar="FILE_OR_FOLDER")
+@click.option("--budget", type=float, metavar="COST", help="Plan shots in rounds, for at most this total.")
+@click.option("--until-called", is_flag=True, help="Stop each task once it is called. It needs a budget too.")
+@click.option("--confidence", type=float, metavar="P", help="Of each call.  [default: 0.95]")
+@click.option("--rounds", type=int, metavar="N", help="The most rounds of a planned run.  [default: 8]")
+@click.option("--shots", type=int, metavar="N", help="Fixed shots for each circuit, with those already sent.")
+@click.option("--stitch/--no-stitch", default=None, help="Put many circuits in one program.  [default: if planned]")
 @click.option(
     "--max-cost", type=float, metavar="COST", help="Spend at most so many HQC, or seconds at IBM, with those sent."
 )
-@click.option("-y", "--yes", is_flag=True, help="Accept the estimated cost and its margin.")
-@click.option("--device", metavar="NAME", help="Another device than the one compiled for, such as H2-2E.")
-@click.option("--local", is_flag=True, help="Rehearse on IBM's snapshot of the device, on this computer.")
+@click.option("-y", "--yes", is_flag=True, help="Accept the budget, or the estimated cost and its margin.")
+@click.option("--dry-run", is_flag=True, help="Only show the quote.")
+@click.option("--wait", is_flag=True, help="Go on until the last job has finished.")
+@click.option("--local", is_flag=True, help="Rehearse on this computer, for free.")
 @click.option("--project", default="qdcc", show_default=True, metavar="NAME", help="The project in Nexus.")
 @click.option("--instance", metavar="NAME", help="The IBM instance that pays, by its name or CRN.")
 @click.option("--group", metavar="NAME", help="The Nexus group that pays.")
-@click.option("--retry", is_flag=True, help="Send the shots of failed jobs again.")
-@arguments.tasks
+@click.option("--no-mitigation", is_flag=True, help="Leave the vendor's means against noise off.")
+@click.option("--retry", is_flag=True, help="Send the shots of failed jobs again, or go on with a stopped run.")
+@click.option("-o", "--output", type=arguments.PATH, metavar="DIR", help="The folder for a FILE's circuits and jobs.")
+@arguments.scores
+@arguments.circuits
+@arguments.workers
 @arguments.json
-def submit(folder: Path, max_cost: float | None, yes: bool, tasks: tuple[str, ...], json: bool, **options: Any) -> None:
-    """Send a folder of compiled circuits to a device."""
+def submit(source: Path, yes: bool, no_mitigation: bool, jobs: int, json: bool, **options: Any) -> None:
+    """Send a program, or a folder of compiled circuits, to a device."""
 
     def confirm(quote: "Quote") -> bool:
-        is_approved = yes or max_cost is not None or quote.is_local
+        is_approved = yes or options["max_cost"] is not None or quote.is_local or quote.is_approved
         if not is_approved and not (sys.stdin and sys.stdin.isatty()):
             return False
         click.echo(printable(f"{quote}."), err=True)
         return is_approved or click.confirm("Submit?", err=True)
 
+    # A folder takes no option of a compile, and a planned run chooses its own `test`, so defaults are not passed on.
+    source_of = click.get_current_context().get_parameter_source
+    given = {name: value for name, value in options.items() if source_of(name) is not ParameterSource.DEFAULT}
     with progress_bar("submitting") as progress:
         submission = qdcc.submit(
-            folder, max_cost=max_cost, confirm=confirm, tasks=tasks or None, progress=progress, **options
+            source, confirm=confirm, mitigate=not no_mitigation, jobs=jobs, progress=progress, **given
         )
     complain(submission.warnings)
     if json:
         print_json(submission.to_json())
-        return
-    record = printable(shlex.join([str(folder), "--device", submission.quote.device]))
+    elif options["dry_run"]:
+        print(printable(f"{submission.quote}."))
+        print(f"Nothing was sent. The circuits are in {printable(str(submission.folder))}.")
+    else:
+        _report(submission, options["retry"])
+
+
+def _report(submission: "qdcc.Submission", retry: bool) -> None:
     print(f"Sent {counted(len(submission.sent), 'job')}, after {len(submission.earlier):,} sent before.")
-    if failed := sum(job.failure is not None for job in submission.earlier if not options["retry"]):
+    if (run := submission.run) and run.rounds:
+        cost = f"{run.committed:,.2f} of {run.budget:,.10g} {submission.quote.unit}"
+        print(f"The run has had {counted(run.rounds, 'round')}, and its jobs account for {cost}.")
+        print(_NEXT_STEPS[run.state])
+    elif failed := sum(job.failure is not None for job in submission.earlier if not retry):
         print(f"{counted(failed, 'earlier job')} failed or stopped; `--retry` sends again what is still owed.")
+    record = printable(shlex.join([str(submission.folder), "--device", submission.quote.device]))
     print(f"The ids are in jobs.json. Fetch the scores with `qdcc collect {record}`.")

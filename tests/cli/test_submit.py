@@ -86,7 +86,6 @@ def test_a_folder_that_cannot_be_trusted_is_left_alone(capsys, tmp_path, file, c
     ("options", "flags", "status", "message"),
     [
         ({"target": "logical", "device": None}, "", 1, "compiled for no device"),
-        ({"target": "quantinuum", "device": None}, "", 2, "only IBM has a local mode"),
         ({"format": "pytket"}, "", 1, "`--emit qasm`"),
         ({}, "--task where_is_nina", 1, "did you mean `where_is_mina`"),
         ({}, "--max-cost 1", 1, "above the cap of 1 s"),

@@ -159,7 +159,7 @@ def read_folder(path: StrPath) -> Folder:
     try:
         scorings = {task: _scoring(**fields) for task, fields in document.get("scoring", {}).items()}
         entries = tuple(_entry(circuit, scorings) for circuit in document["circuits"])
-        if document["qdcc_manifest"] != 1 or not entries:
+        if document["qdcc_manifest"] not in (1, 2) or not entries:
             raise ValueError
         target, device, format = (str(document[name]) for name in ("target", "device", "format"))
         return Folder(path, target, device, format, entries, dict(document["expects"]), _discourses(entries, scorings))
@@ -188,13 +188,17 @@ def _entry(circuit: dict[str, Any], scorings: Mapping[str, Scoring]) -> Entry:
     return entry
 
 
-def _scoring(labels: list[str], parts: list[str], outcomes: int, weights: list[float] | None) -> Scoring:
+def _scoring(
+    labels: list[str], parts: list[str], outcomes: int, weights: list[float] | None, scale: float | None = None
+) -> Scoring:
     shares = None if weights is None else tuple(float(weight) for weight, _ in zip(weights, parts, strict=True))
     if shares is not None and not (min(shares) >= 0 and isclose(sum(shares), 1)):
         raise ValueError
     if not labels or len(labels) != (len(parts) if shares is None else outcomes):
         raise ValueError
-    return Scoring(tuple(map(str, labels)), tuple(map(str, parts)), int(outcomes), shares)
+    if scale is not None and not (isfinite(scale) and scale > 0 and shares == (1,)):
+        raise ValueError
+    return Scoring(tuple(map(str, labels)), tuple(map(str, parts)), int(outcomes), shares, scale)
 
 
 def _discourses(entries: Iterable[Entry], scorings: Mapping[str, Scoring]) -> dict[str, Discourse]:

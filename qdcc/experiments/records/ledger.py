@@ -1,5 +1,6 @@
 """jobs.json, the record of what has been paid for. Nothing that a vendor accepted is ever taken out of it."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -42,7 +43,10 @@ class DeviceJob:
     is_local: bool = False
     """Whether it was simulated on this computer."""
     goal: int | None = None
-    """The shots that its command was bringing each circuit up to. Jobs with the same goal share that command's cap."""
+    """The shots that its command was bringing each circuit up to. Jobs with the same goal share that command's cap.
+
+    It is 0 in a planned run, which has a budget instead.
+    """
     estimate: float | None = None
     cap: float | None = None
     """The most that the vendor may bill."""
@@ -68,9 +72,20 @@ class DeviceJob:
 
     def credited(self, retry: bool) -> dict[str, int]:
         """The shots of each circuit that need not be sent again. A failed job may have been billed in full."""
-        if not (retry and self.failure):
-            return dict.fromkeys(self.circuits, self.shots)
-        return {key: sum(counts.values()) for key, counts in zip(self.circuits, self.counts or (), strict=False)}
+        shots: Counter[str] = Counter()
+        for index, key in enumerate(self.circuits):  # a stitched circuit may stand in a job several times
+            if not (retry and self.failure):
+                shots[key] += self.shots
+            elif self.counts:
+                shots[key] += sum(self.counts[index].values())
+        return shots
+
+    @property
+    def commitment(self) -> float:
+        """What the job takes from a budget: its bill, or until then its cap. A rehearsal takes its estimate."""
+        if self.is_local:
+            return self.estimate or 0
+        return (self.cap or 0) if self.spent is None else self.spent
 
 
 class Ledger:

@@ -3,10 +3,13 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal, NamedTuple
 from uuid import uuid4
 
-from qdcc.experiments.records.folder import Entry, Folder, folder_at, read_folder
+from qdcc.experiments.records.folder import folder_at
 from qdcc.experiments.records.ledger import DeviceJob, Ledger, open_ledger
+from qdcc.experiments.records.runs import Records, is_run, read_records
 from qdcc.experiments.vendors.quotes import Quote
 from qdcc.experiments.vendors.vendor import Vendor
 from qdcc.support.diagnostics import Diagnostic, Message, QdccError, counted, listed
@@ -18,22 +21,41 @@ FAILED = Message(
 UNFETCHED = Message("the job `{id}` could not be fetched: {cause}", help="{advice}", severity="warning")
 UNBILLED = Message("the cost of the job `{id}` could not be fetched: {cause}", help="{advice}", severity="warning")
 UNCANCELLED = Message("the job `{id}` could not be cancelled, and may still be billed: {cause}", help="{advice}")
+FAILED_IN_A_RUN = Message(
+    "the job `{id}` failed: {cause}", note="its run counts what it returned and what it cost", severity="warning"
+)
 NO_JOBS = Message(
     "no job is on record for the circuits in `{path}`{on}",
     help="send them with `qdcc submit`, or bring counts of your own with `--counts FILE`",
 )
 
+PLANNED = 0
+"""The `goal` of a job in a planned run."""
+
 _MOST_UNFETCHED = 10  # in a row, after which the fault is hardly the jobs' own
+
+
+class RunStatus(NamedTuple):
+    """Where a planned run stands."""
+
+    state: Literal["unsent", "running", "over", "cancelled", "failing"]
+    rounds: int
+    """How many have been sent."""
+    committed: float
+    """What its jobs were billed or, until they are, their caps. For a rehearsal, it is the sum of their estimates."""
+    budget: float
 
 
 @dataclass(frozen=True)
 class Submission:
+    folder: Path
     quote: Quote
     sent: tuple[DeviceJob, ...]
     earlier: tuple[DeviceJob, ...]
     """The jobs for these circuits that were on record already."""
     unfetched: tuple[Diagnostic, ...] = ()
-    """The earlier jobs that a retry could not ask after."""
+    """The earlier jobs that could not be asked after."""
+    run: RunStatus | None = None
 
     @property
     def warnings(self) -> list[Diagnostic]:
@@ -42,6 +64,8 @@ class Submission:
 
     def to_json(self) -> dict[str, object]:
         return {
+            "folder": str(self.folder),
+            **(self.run._asdict() if self.run else {}),
             "device": self.quote.device,
             "payer": self.quote.payer,
             "shots": self.quote.shots,
@@ -60,28 +84,34 @@ class Cancellation:
     cancelled: tuple[DeviceJob, ...]
     """The jobs that their vendor was asked to stop. One that is still pending has not stopped yet."""
     warnings: tuple[Diagnostic, ...]
+    runs: int = 0
+    """How many planned runs were stopped."""
 
     def to_json(self) -> dict[str, object]:
         return {
             "cancelled": [job.id for job in self.cancelled],
             "stopping": [job.id for job in self.cancelled if job.is_pending],
             "spent": spending(self.cancelled),
+            **({"runs": self.runs} if self.runs else {}),
         }
 
 
 @contextmanager
-def opened(folder: StrPath) -> Iterator[tuple[Folder, Ledger]]:
-    """Read a folder under its ledger's lock. A compile takes the same lock, so it cannot replace what was read."""
+def opened(folder: StrPath) -> Iterator[Records]:
+    """Read a folder under its ledger's lock. A compile takes the same lock, so it cannot replace what was read.
+
+    A run's own folder may be given too, and the lock is then that of the folder around it.
+    """
     path = folder_at(folder)
-    with open_ledger(path) as ledger:
-        compiled = read_folder(path)
-        close_local(ledger)
-        yield compiled, ledger
+    with open_ledger(path.resolve().parent if is_run(path) else path) as ledger:
+        yield read_records(path, Ledger(path) if is_run(path) else ledger)
 
 
-def no_jobs(folder: Folder, device: str | None, elsewhere: Sequence[DeviceJob]) -> QdccError:
-    others = listed(dict.fromkeys(job.device for job in elsewhere))
+def no_jobs(records: Records, device: str | None, elsewhere: Sequence[DeviceJob]) -> QdccError:
+    folder, others = records.folder, listed(dict.fromkeys(job.device for job in elsewhere))
     hint = others and f"there are jobs on {others}"
+    if not hint and (runs := listed(str(run.path) for run in records.runs if run.rounds)):
+        hint = f"the runs of other or earlier circuits can be collected from their own folders: {runs}"
     return NO_JOBS.error(path=folder.path, on=f" on `{device}`" if device else "", hint=hint)
 
 
@@ -104,12 +134,11 @@ def bill_text(jobs: Sequence[DeviceJob]) -> str:
 
 
 def failures(jobs: Sequence[DeviceJob]) -> list[Diagnostic]:
-    return [FAILED.at(None, id=job.id, cause=job.failure) for job in jobs if job.failure]
-
-
-def jobs_for(entries: Sequence[Entry], ledger: Ledger, device: str | None = None) -> list[DeviceJob]:
-    keys = {entry.key for entry in entries}
-    return [job for job in ledger.jobs(device) if not keys.isdisjoint(job.circuits)]
+    return [
+        (FAILED_IN_A_RUN if job.goal == PLANNED else FAILED).at(None, id=job.id, cause=job.failure)
+        for job in jobs
+        if job.failure
+    ]
 
 
 def recover(ledger: Ledger, vendor: Vendor) -> None:
@@ -149,13 +178,6 @@ def send(quote: Quote, goal: int, ledger: Ledger, vendor: Vendor) -> Iterator[De
             if vendor.is_local:
                 ledger.put(job := replace(vendor.poll(job), spent=0))
         yield job
-
-
-def close_local(ledger: Ledger) -> None:
-    """A local job is over before the lock is given up, so one that is not was lost with its process. It was free."""
-    for job in ledger.jobs():
-        if job.is_local and job.is_pending:
-            ledger.forget(job)
 
 
 def fetch(jobs: Sequence[DeviceJob], ledger: Ledger, vendor: Vendor) -> list[Diagnostic]:

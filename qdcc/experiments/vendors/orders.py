@@ -99,6 +99,18 @@ def orders_for(loads: Mapping[Entry, Load], shots: int, terms: Terms) -> Iterato
             yield terms.order(entries, load, min(most, shots - taken))
 
 
+def levelled(by_shots: Mapping[int, Mapping[Entry, Load]], terms: Terms) -> Mapping[int, Mapping[Entry, Load]]:
+    """All circuits of a job have the same shots. So give a group more, where that costs less than a job of its own."""
+    if terms.most_circuits == 1:
+        return by_shots
+    groups: dict[int, dict[Entry, Load]] = {}
+    for shots, group in sorted(by_shots.items(), reverse=True):
+        above = min(groups, default=shots)
+        surplus = (above - shots) * sum(load.per_shot for load in group.values())
+        groups.setdefault(above if surplus < terms.per_job else shots, {}).update(group)
+    return groups
+
+
 def _batches(loads: Mapping[Entry, Load], shots: int, terms: Terms) -> Iterator[tuple[list[Entry], Load]]:
     """Group neighbouring circuits while one job holds them. A task's labels then mostly run side by side."""
     empty = Load(0.0, circuits=0)

@@ -1,22 +1,17 @@
 """What the shots that are still owed will cost, and the cap that each job is given."""
 
-from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from math import ceil
 
 from qdcc.experiments.records.folder import Entry
 from qdcc.experiments.records.ledger import DeviceJob
 from qdcc.experiments.statistics.passing import LEAST_ACCEPTED, shots_to_accept
-from qdcc.experiments.vendors.orders import Load, Order, Terms, orders_for
+from qdcc.experiments.vendors.orders import Load, Order, Terms, levelled, orders_for
 from qdcc.experiments.vendors.vendor import Vendor
 from qdcc.support.diagnostics import Message, counted
 
-UNAPPROVED = Message(
-    "nothing was sent, because the cost was not approved",
-    note="{quote}",
-    help="state a cap with `--max-cost`, or accept the estimate and its margin with `--yes`",
-)
 OVER_CAP = Message(
     "nothing was sent, because {needed} is above the cap of {cap:,.10g} {unit}",
     note="{quote}",
@@ -42,6 +37,8 @@ class Quote:
     """What the earlier jobs towards the same shots were billed or, until they are, the sum of their caps."""
     superseded: int = 0
     """The jobs on this device whose circuits are no longer in the folder."""
+    is_approved: bool = False
+    """Whether an earlier call's approval of a budget covers this."""
 
     @property
     def cost(self) -> float:
@@ -61,7 +58,7 @@ class Quote:
         if not self.orders:
             sentences = [f"No shots are owed on {self.device}"]
         elif self.is_local:
-            sentences = [f"{work} will be simulated here for free, in place of about {self.cost:,} s"]
+            sentences = [f"{work} will be simulated here for free, in place of about {self._amount(self.cost)}"]
         else:
             sentences = [
                 f"{work} will cost about {self.cost:,.2f} {self.unit}, billed to {self.payer}",
@@ -78,44 +75,72 @@ class Quote:
             sentences.append(f"Too few may be accepted to score a discourse: {needed}")
         return ". ".join(sentences)
 
+    def _amount(self, amount: float) -> str:
+        return f"{round(amount, 2):,.10g} {self.unit}"
 
-def quote_for(
-    entries: Sequence[Entry],
-    shots: int,
-    earlier: Sequence[DeviceJob],
-    retry: bool,
-    vendor: Vendor,
-    max_cost: float | None,
-    superseded: int,
-) -> Quote:
-    """Bring every circuit up to `shots`, counting those of the `earlier` jobs. Raise if that exceeds `max_cost`."""
-    needs = (shots_to_accept(LEAST_ACCEPTED, entry.pass_chance) for entry in entries if entry.pass_chance)
-    needed = max((n for n in needs if n > shots), default=None)
-    quote = Quote(vendor.device, vendor.terms.unit, (), needed, vendor.is_local, superseded=superseded)
-    if not (owed := _owed(entries, shots, earlier, retry)):
+
+@dataclass(frozen=True, kw_only=True)
+class BudgetQuote(Quote):
+    """What a planned run may spend from here on. Its `orders` are those of the next round alone."""
+
+    budget: float
+    rounds: int
+    """The most that the run may have."""
+
+    @property
+    def cost(self) -> float:
+        """All that is left of the budget, since later rounds depend on counts."""
+        return max(0, self.budget - self.committed)
+
+    @property
+    def cap(self) -> float:
+        return self.cost
+
+    def __str__(self) -> str:
+        if not self.orders:
+            return f"No round is due on {self.device}"
+        run, total = f"Up to {counted(self.rounds, 'round')} on {self.device}", self._amount(self.budget)
+        if self.is_local:
+            sentences = [f"{run} will be simulated here for free, in place of at most {total}"]
+        else:
+            sentences = [f"{run} will cost at most {total}, with fees and margins, billed to {self.payer}"]
+        if self.committed:
+            sentences.append(f"Earlier jobs account for {self._amount(self.committed)} of that")
+        jobs, estimate = counted(len(self.orders), "job"), self._amount(super().cost)
+        return ". ".join([*sentences, f"The next round is {jobs}, for about {estimate}"])
+
+
+def quote_for(work: Mapping[Entry, int], vendor: Vendor, terms: Terms, may_add_shots: bool = False) -> Quote:
+    """The jobs that take so many shots of each of the vendor's files, each with its estimate and margin as its cap."""
+    quote = Quote(vendor.device, terms.unit, (), is_local=vendor.is_local)
+    if not work:
         return quote
+    with vendor.reporting():
+        loads = vendor.prepare(list(work))
+    by_shots: defaultdict[int, dict[Entry, Load]] = defaultdict(dict)
+    for entry, shots in work.items():
+        by_shots[shots][entry] = loads[entry]
+    groups = levelled(by_shots, terms) if may_add_shots else by_shots
+    orders = tuple(order for shots, group in groups.items() for order in orders_for(group, shots, terms))
+    return replace(quote, orders=orders, payer=vendor.payer)
 
+
+def shots_needed(entries: Sequence[Entry], shots: int) -> int | None:
+    """The shots of each circuit that would do, if a discourse is likely to have too few accepted with these."""
+    needs = (shots_to_accept(LEAST_ACCEPTED, entry.pass_chance) for entry in entries if entry.pass_chance)
+    return max((needed for needed in needs if needed > shots), default=None)
+
+
+def committed_towards(shots: int, entries: Sequence[Entry], earlier: Sequence[DeviceJob], vendor: Vendor) -> float:
+    """What the earlier jobs towards the same shots take from a cap."""
     # Format 1 recorded neither a goal nor an estimate, so its unfinished jobs all count, and are priced again.
     counting = [job for job in earlier if job.goal == shots or (job.goal is None and job.is_pending)]
-    unpriced = {key for job in counting if job.cap is None for key in job.circuits}
-    with vendor.reporting():
-        loads = vendor.prepare([entry for entry in entries if entry in owed or entry.key in unpriced])
-    terms = _after_overruns(vendor.terms, owed, earlier)
-    by_shots: defaultdict[int, dict[Entry, Load]] = defaultdict(dict)
-    for entry, lacking in owed.items():
-        by_shots[lacking][entry] = loads[entry]
-    orders = tuple(order for lacking, group in by_shots.items() for order in orders_for(group, lacking, terms))
-    prices = {entry.key: load.per_shot for entry, load in loads.items()}
-    committed = sum(_commitment(job, prices, terms) for job in counting)
-    quote = replace(quote, orders=orders, payer=vendor.payer, committed=committed)
-    return quote if max_cost is None else _sharing(quote, max_cost, terms)
-
-
-def _owed(entries: Sequence[Entry], shots: int, earlier: Sequence[DeviceJob], retry: bool) -> dict[Entry, int]:
-    ordered: Counter[str] = Counter()
-    for job in earlier:
-        ordered.update(job.credited(retry))
-    return {entry: shots - ordered[entry.key] for entry in entries if ordered[entry.key] < shots}
+    prices = {}
+    if unpriced := {key for job in counting if job.cap is None for key in job.circuits}:
+        with vendor.reporting():
+            loads = vendor.prepare([entry for entry in entries if entry.key in unpriced])
+        prices = {entry.key: load.per_shot for entry, load in loads.items()}
+    return sum(_commitment(job, prices, vendor.terms) for job in counting)
 
 
 def _commitment(job: DeviceJob, prices: Mapping[str, float], terms: Terms) -> float:
@@ -126,7 +151,7 @@ def _commitment(job: DeviceJob, prices: Mapping[str, float], terms: Terms) -> fl
     return terms.per_job + job.shots * sum(prices.get(key, 0) for key in job.circuits)
 
 
-def _after_overruns(terms: Terms, owed: Mapping[Entry, int], earlier: Sequence[DeviceJob]) -> Terms:
+def after_overruns(terms: Terms, owed: Collection[Entry], earlier: Sequence[DeviceJob]) -> Terms:
     """Widen the margin by as much as a failed job overran its estimate, or a retry would fail in the same way."""
     keys = {entry.key for entry in owed}
     failed = (job for job in earlier if job.failure and not keys.isdisjoint(job.circuits))
@@ -134,9 +159,27 @@ def _after_overruns(terms: Terms, owed: Mapping[Entry, int], earlier: Sequence[D
     return replace(terms, margin=(1 + terms.margin) * overrun - 1) if overrun > 1 else terms
 
 
-def _sharing(quote: Quote, max_cost: float, terms: Terms) -> Quote:
+def least_caps_of(quote: Quote, terms: Terms) -> list[float]:
+    """The least cap that each job can be sent with. One that would be lost at its cap needs all of its margin."""
+    return [order.cap if terms.loses_capped_jobs else order.cost for order in quote.orders]
+
+
+def within(quote: Quote, money: float, terms: Terms) -> Quote | None:
+    """Cut the jobs' margins alike until their caps fit `money`, or return None if that cannot be done."""
+    least_caps = least_caps_of(quote, terms)
+    if sum(least_caps) > money:
+        return None
+    slack = money / sum(least_caps) * (1 - _ROUNDING)
+    orders = (
+        order._replace(cap=max(least, terms.rounded_down(min(order.cap, least * slack))))
+        for order, least in zip(quote.orders, least_caps, strict=True)
+    )
+    return replace(quote, orders=tuple(orders))
+
+
+def sharing(quote: Quote, max_cost: float, terms: Terms) -> Quote:
     """Share what is left of `max_cost` among the jobs, in proportion to the least cap that each can be sent with."""
-    least_caps = [order.cap if terms.loses_capped_jobs else order.cost for order in quote.orders]
+    least_caps = least_caps_of(quote, terms)
     if (least := quote.committed + sum(least_caps)) > max_cost * (1 + _ROUNDING):
         needed = "the estimate with its margin" if terms.loses_capped_jobs else "the estimate"
         advice = ""

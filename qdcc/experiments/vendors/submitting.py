@@ -1,70 +1,80 @@
-"""Bringing a folder's circuits up to a number of shots on a device, once the cost is approved."""
+"""Submitting a folder or a program, for fixed shots or a planned run, and waiting for the end if asked to."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from math import isfinite
-from numbers import Real
-from typing import Any
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
 
-from qdcc.experiments.checks import require_shots
-from qdcc.experiments.vendors import jobs
-from qdcc.experiments.vendors.quotes import UNAPPROVED, Quote, quote_for
-from qdcc.experiments.vendors.registry import Account, vendor_for
-from qdcc.support.diagnostics import UsageError
-from qdcc.support.files import StrPath
-from qdcc.support.progress import Progress
+from qdcc.compiler.output_folder import MANIFEST
+from qdcc.experiments.planning.planner import Goal
+from qdcc.experiments.records.folder import folder_at
+from qdcc.experiments.records.ledger import BUSY
+from qdcc.experiments.vendors.fixed_shots import send_shots, with_results
+from qdcc.experiments.vendors.jobs import UNFETCHED, Submission
+from qdcc.experiments.vendors.planned_runs import send_round
+from qdcc.experiments.vendors.requests import Approval, Request
+from qdcc.experiments.vendors.sources import Compiling, compiled_folder
+from qdcc.lower.program import Program, load_program
+from qdcc.support.diagnostics import QdccError, UsageError, listed
+from qdcc.support.files import StrPath, read_source
 
-_MOST_SHOTS = 10**8  # of one circuit, which is 10,000 jobs
-
-
-@dataclass(frozen=True)
-class Approval:
-    """What lets jobs be sent: a cap on their cost, a function that accepts their quote, or both."""
-
-    max_cost: float | None
-    confirm: Callable[[Quote], bool] | None
-
-    def __post_init__(self) -> None:
-        cap = self.max_cost
-        if cap is not None and not (isinstance(cap, Real) and isfinite(cap) and cap > 0):
-            raise UsageError(f"`max_cost` must be a number above 0, not `{cap}`")
-
-    def covers(self, quote: Quote) -> bool:
-        """Whether a quote, which is within any cap already, may go ahead. A local run is free."""
-        if self.confirm:
-            return self.confirm(quote)
-        return self.max_cost is not None or quote.is_local
+_FIRST_PAUSE, _LONGEST_PAUSE = 1, 60  # seconds between polls
+_MOST_FAULTS = 10  # polls in a row that could not fetch a job, after which waiting is given up
 
 
-def submit_folder(
-    path: StrPath,
-    shots: int,
-    approval: Approval,
-    device: Any,
-    account: Account,
-    retry: bool,
-    tasks: Iterable[str] | None,
-    progress: Progress | None,
-) -> jobs.Submission:
-    if (shots := require_shots(shots)) > _MOST_SHOTS:
-        raise UsageError(f"a device can be asked for {_MOST_SHOTS:,} shots of a circuit at most")
-    with jobs.opened(path) as (folder, ledger):
-        entries = folder.select(tasks)
-        for entry in entries:
-            folder.content(entry)  # a changed file is refused before any vendor is called
-        vendor = vendor_for(folder, device, account)
-        jobs.recover(ledger, vendor)
-        # A retry has to know which jobs have failed by now, and what they cost.
-        unfetched = jobs.fetch(jobs.jobs_for(entries, ledger, vendor.device), ledger, vendor) if retry else []
-        earlier = jobs.jobs_for(entries, ledger, vendor.device)
-        superseded = len(ledger.jobs(vendor.device)) - len(jobs.jobs_for(folder.entries, ledger, vendor.device))
-        quote = quote_for(entries, shots, earlier, retry, vendor, approval.max_cost, superseded)
-        sent = []
-        if quote.orders:
-            if not approval.covers(quote):
-                raise UNAPPROVED.error(quote=quote)
-            for job in jobs.send(quote, shots, ledger, vendor):
-                sent.append(job)
-                if progress:
-                    progress(len(sent), len(quote.orders))
-    return jobs.Submission(quote, tuple(sent), tuple(earlier), tuple(unfetched))
+def submit_source(
+    source: Program | StrPath, amount: int | Goal, request: Request, wait: bool, compiling: Compiling
+) -> Submission:
+    if not isinstance(request.tasks, str | None):  # an iterator could be read only once
+        request = replace(request, tasks=tuple(request.tasks))
+    path = _folder_of(source, isinstance(amount, Goal), request, compiling)
+    if isinstance(amount, Goal):
+        submission = send_round(path, amount, request)
+        poll, is_going = partial(_with_next_round, goal=amount, request=request), _is_running(submission)
+    else:
+        submission = send_shots(path, amount, request)
+        poll = partial(with_results, request=request)
+        is_going = any(job.is_pending for job in (*submission.earlier, *submission.sent))
+    return _waited(submission, poll) if wait and is_going and not request.is_dry_run else submission
+
+
+def _folder_of(source: Program | StrPath, is_planned: bool, request: Request, compiling: Compiling) -> Path:
+    if not isinstance(source, Program):
+        path = Path(source)
+        if path.name == MANIFEST or not (path.is_file() or (path.suffix == ".qdc" and not path.is_dir())):
+            if given := [*compiling.options, *(["output"] if compiling.output else [])]:
+                raise UsageError(f"a folder's circuits are compiled already, so leave out {listed(given)}")
+            return folder_at(path)
+        source = load_program(read_source(path))
+    return compiled_folder(source, is_planned, request, compiling)
+
+
+def _is_running(submission: Submission) -> bool:
+    return submission.run is not None and submission.run.state == "running"
+
+
+def _with_next_round(submission: Submission, goal: Goal, request: Request) -> tuple[Submission, bool]:
+    """Go on with a planned run. Once this call has been given approval, only the record of that lets it send more."""
+    approval = Approval(None, None) if submission.sent else request.approval
+    latest = send_round(submission.folder, goal, replace(request, approval=approval, retry=False))
+    known = {job.name: job for job in (*latest.earlier, *latest.sent)}
+    sent = (*(known.get(job.name, job) for job in submission.sent), *latest.sent)
+    quote = submission.quote if submission.sent else latest.quote
+    return replace(latest, quote=quote, sent=sent, earlier=submission.earlier), _is_running(latest)
+
+
+def _waited(submission: Submission, poll: Callable[[Submission], tuple[Submission, bool]]) -> Submission:
+    """The folder is not locked between polls, so that it can be collected or cancelled meanwhile."""
+    pause, faults, is_going = _FIRST_PAUSE, 0, True
+    while is_going and faults < _MOST_FAULTS:
+        time.sleep(pause)
+        sent_before = len(submission.sent)
+        try:
+            submission, is_going = poll(submission)
+        except QdccError as error:
+            if error.diagnostics[0].kind is not BUSY:
+                raise
+        faults = faults + 1 if any(warning.kind is UNFETCHED for warning in submission.unfetched) else 0
+        pause = _FIRST_PAUSE if len(submission.sent) > sent_before else min(2 * pause, _LONGEST_PAUSE)
+    return submission
