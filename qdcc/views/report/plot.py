@@ -50,7 +50,8 @@ def plotted(points: Sequence[Point], unit: str, confidence: float, style: Style,
     runs: dict[str, list[Point]] = {}
     for point in points:
         runs.setdefault(point.run, []).append(point)
-    names, unit = list(map(shown, runs)), shown(unit)
+    names = list(map(shown, runs)) if len(runs) > 1 else []  # a lone run needs no legend
+    unit = shown(unit)
     families = [_FONT, "sans-serif"] if format == "svg" else [_FONT, *families_for([*names, unit])]
     with matplotlib.style.context(["default", {**_SETTINGS, "font.family": families}]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently")  # an SVG's viewer finds the fonts
@@ -70,7 +71,7 @@ def plotted(points: Sequence[Point], unit: str, confidence: float, style: Style,
             for index, own in enumerate(runs.values())
         ]
         _accuracy_axis(axes, points, confidence)
-        if len(runs) > 1:
+        if names:
             _legend(axes, handles, names)
         return figure_bytes(figure, format, _DOTS_PER_INCH)
 

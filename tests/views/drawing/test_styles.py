@@ -63,7 +63,7 @@ def test_both_wires_of_a_swap_in_the_cone_start_somewhere():
 
 @pytest.mark.parametrize("view", ["text", "sandwich"])
 def test_only_the_cropped_story_must_be_within_the_limit(view, monkeypatch):
-    monkeypatch.setattr(limits, "PICTURE_BOXES", limits.Limit("PICTURE_BOXES", 20))
+    monkeypatch.setattr(limits, "PICTURE_BOXES", limits.Limit(20, "PICTURE_BOXES"))
     program = story("naps(Bob) " * 21 + "hums(Ann)")
     with pytest.raises(qdcc.QdccError, match="too large"):
         qdcc.draw(program, view=view)
