@@ -6,6 +6,7 @@ Such a pass may return any gates. Its result is checked, and brought to the form
 from qdcc.compiler.context import Context
 from qdcc.compiler.devices.device import Device
 from qdcc.compiler.devices.lattice import Lattice
+from qdcc.compiler.formats.qasm import is_conditional
 from qdcc.compiler.passes.conditions import only_turns_conditional
 from qdcc.compiler.passes.defer import defer_measurements
 from qdcc.compiler.passes.expand import expand
@@ -13,14 +14,14 @@ from qdcc.compiler.passes.fuse import fuse
 from qdcc.compiler.passes.synthesise import as_blocks, separate
 from qdcc.compiler.pipeline import Form
 from qdcc.compiler.standard_passes import grouped
-from qdcc.compiler.synthesis.one_qubit import u_gate
+from qdcc.compiler.synthesis.bare import in_bare_gates
 from qdcc.compiler.synthesis.three_qubit import without_three_qubit_gates
 from qdcc.compiler.synthesis.two_qubit import two_qubit_gates
 from qdcc.compiler.well_formed import MalformedError, checked_circuit, checked_diagram
 from qdcc.ir.circuit import Circuit
 from qdcc.ir.diagram import Diagram
 from qdcc.ir.embedding.matrices import matrix_of
-from qdcc.ir.gates import SIGNATURES, Body, Entangler, Gate, flatten, placed
+from qdcc.ir.gates import Body, Entangler, Gate, flatten, placed
 from qdcc.support.diagnostics import Message
 
 BAD_RESULT = Message("the pass `{name}` gave a result that cannot be used, for {subject}", note="{fault}")
@@ -32,7 +33,6 @@ CANNOT_RUN = Message("the changed pipeline leaves {subject} unable to run: {faul
 
 _BEFORE_REUSE = (Form.BLOCKS, Form.GROUPS, Form.PAIRS)
 _ON_SITES = (Form.ROUTED, Form.GATES, Form.NATIVE)
-_LOGICAL_GATES = {*SIGNATURES, "u", "measure", "reset"}
 
 
 def adopted(
@@ -65,7 +65,7 @@ def runnable(circuit: Circuit, context: Context) -> Circuit:
     device, fault = context.device, _excess(circuit, context)
     if device and not device.can_reset and any(gate.name == "reset" for gate in circuit.gates):
         fault = f"it has a reset, and {device.name} has none"
-    if device and not device.can_feed_forward and any(map(_is_conditional, circuit.gates)):
+    if device and not device.can_feed_forward and any(map(is_conditional, circuit.gates)):
         fault = f"it has a conditional gate, and {device.name} has none"
     if fault:
         raise CANNOT_RUN.error(subject=context.subject, fault=fault)
@@ -73,11 +73,12 @@ def runnable(circuit: Circuit, context: Context) -> Circuit:
 
 
 def _in_form(name: str, circuit: Circuit, form: Form, context: Context) -> Circuit:
+    """The circuit that the pass `name` made, rewritten so that all that the form promises is true of it."""
     device = context.device
     if form in _BEFORE_REUSE:
         circuit = defer_measurements(circuit)
     if device is None:
-        circuit = circuit.with_gates(_in_the_language(gate) for gate in as_blocks(circuit).gates)
+        circuit = circuit.with_gates(_with_bare_body(gate) for gate in as_blocks(circuit).gates)
         return circuit.flattened() if form is Form.NATIVE else circuit
     if form is Form.BLOCKS:
         return as_blocks(circuit)
@@ -98,23 +99,17 @@ def _has_only_gates_of(circuit: Circuit, native: Circuit) -> bool:
     """Whether a circuit is plainly still native. Writing it in native gates again might undo what the pass did."""
 
     def kind(gate: Gate) -> object:
-        return gate.name, gate.qubits, () if gate.name == "rz" else gate.angles, _is_conditional(gate), gate.body
+        fixed_angles = () if gate.name == "rz" else gate.angles  # a device that has `rz` has it by any angle
+        return gate.name, gate.qubits, fixed_angles, is_conditional(gate), gate.body
 
     return circuit.qubits == native.qubits and set(map(kind, circuit.gates)) <= set(map(kind, native.gates))
 
 
-def _in_the_language(gate: Gate) -> Gate:
+def _with_bare_body(gate: Gate) -> Gate:
     """A block with no gate inside it that only a device has."""
     if gate.body is None:
         return gate
-    gates: list[Gate] = []
-    for inner in flatten(gate.body.gates):
-        if inner.name in _LOGICAL_GATES:
-            gates.append(inner)
-        elif len(inner.qubits) == 1:
-            gates.append(u_gate(matrix_of(inner), inner.qubits[0]))
-        else:
-            gates += placed(two_qubit_gates(matrix_of(inner), "cz"), inner.qubits)
+    gates = [part for inner in gate.body.gates for part in in_bare_gates(inner)]
     return Body(gate.body.name, gate.body.width, tuple(gates)).on(gate.qubits)
 
 
@@ -131,7 +126,7 @@ def _with_entangler(circuit: Circuit, entangler: Entangler) -> Circuit:
 def _allocated(circuit: Circuit, device: Device, context: Context) -> Circuit:
     if fault := _excess(circuit, context):
         raise MalformedError(fault)
-    if isinstance(device, Lattice) and any(map(_is_conditional, circuit.gates)):
+    if isinstance(device, Lattice) and any(map(is_conditional, circuit.gates)):
         raise MalformedError(
             "SABRE cannot route a conditional gate, so put the pass before `allocate` or after `route`"
         )
@@ -154,7 +149,3 @@ def _excess(circuit: Circuit, context: Context) -> str:
     used = len(circuit.used_qubits())
     limit = context.width.limit(used)
     return f"it needs {used:,} qubits, but {context.width.described(limit)}" if used > limit else ""
-
-
-def _is_conditional(gate: Gate) -> bool:
-    return gate.bit is not None and gate.name != "measure"

@@ -59,6 +59,7 @@ def _lattice(level: int) -> list[Pass]:
 
 
 def _kind_of(device: Device | None) -> Callable[[int], list[Pass]]:
+    """The function that lists each level's passes for this kind of device."""
     if device is None:
         return _logical
     return _lattice if isinstance(device, Lattice) else _all_to_all
@@ -73,7 +74,11 @@ def passes_for(device: Device | None, options: CompileOptions) -> list[Pass]:
 
 def passes_that_suit(device: Device | None) -> list[Pass]:
     """The standard passes of every level, for this kind of device."""
-    return [own for level in LEVELS for own in _kind_of(device)(level)]
+    return _at_any_level(_kind_of(device))
 
 
-EVERY_PASS = [own for kind in (_logical, _all_to_all, _lattice) for level in LEVELS for own in kind(level)]
+def _at_any_level(*kinds: Callable[[int], list[Pass]]) -> list[Pass]:
+    return list(dict.fromkeys(own for kind in kinds for level in LEVELS for own in kind(level)))
+
+
+EVERY_PASS = _at_any_level(_logical, _all_to_all, _lattice)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum
-from functools import partial
+from functools import cached_property, partial
 from itertools import count
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -83,7 +83,7 @@ class Pipeline:
         if repeated := [name for name in self.names if self.names.count(name) > 1]:
             raise UsageError(f"the pipeline has more than one pass called `{repeated[0]}`")
 
-    @property
+    @cached_property
     def names(self) -> tuple[str, ...]:
         return tuple(own.name for own in self.passes)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, cast
 
 from qdcc.compiler.devices.device import Device
@@ -33,7 +33,7 @@ class Plan:
 
     @staticmethod
     def of(given: CompileOptions) -> Plan:
-        options = with_defaults(_with_those_of_its_pipeline(given))
+        options = with_defaults(_with_pipeline_options(given))
         device = device_for(options["target"], options["device"])
         _require_features(device, options)
         made_for = {name: value for name, value in options.items() if name in _REMEMBERED}
@@ -60,7 +60,8 @@ def require_pass(name: str, pipeline: Pipeline, level: int) -> None:
     pipeline.index(name)
 
 
-def _with_those_of_its_pipeline(given: CompileOptions) -> CompileOptions:
+def _with_pipeline_options(given: CompileOptions) -> CompileOptions:
+    """The given options, filled in with those that their `pipeline` was made for."""
     pipeline = given.get("pipeline")
     if pipeline is None:
         return given
@@ -101,7 +102,7 @@ def _changed(pipeline: Pipeline, options: CompileOptions) -> Pipeline:
     skipped = [skip] if isinstance(skip, str) or not isinstance(skip, Iterable) else list(skip)
     for name in skipped:
         require_pass(name, pipeline, options["level"])
-    return pipeline.without(*skipped)
+    return pipeline.without(*skipped) if skipped else pipeline
 
 
 def _passes_in(new: Any) -> list[Pass]:
@@ -114,10 +115,13 @@ def _require_suitable_passes(pipeline: Pipeline, device: Device | None) -> None:
     """A standard pass is known by its function and its forms, since it may have been given another name."""
 
     def is_among(own: Pass, others: list[Pass]) -> bool:
-        return any(replace(own, name=other.name) == other for other in others)
+        return any(
+            own.function is other.function and (own.takes, own.gives) == (other.takes, other.gives) for other in others
+        )
 
+    suitable = passes_that_suit(device)
     for own in pipeline:
-        if is_among(own, EVERY_PASS) and not is_among(own, passes_that_suit(device)):
+        if is_among(own, EVERY_PASS) and not is_among(own, suitable):
             target = f"`{device.name}`" if device else "the target `logical`"
             raise UsageError(f"this pipeline's `{own.name}` is for another kind of device than {target}")
 
@@ -142,5 +146,6 @@ def _require_matching_forms(pipeline: Pipeline) -> None:
 
 
 def _makers(form: Form) -> str:
+    """The end of a message, which names the standard passes that make this form."""
     names = dict.fromkeys(own.name for own in EVERY_PASS if own.gives is form and own.takes is not form)
     return f" (that form comes from {listed(names)})" if names else ""

@@ -1,7 +1,7 @@
 """Running a pipeline on one diagram."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from functools import cache, partial
 from inspect import Parameter, signature
 from itertools import islice
 from time import perf_counter
@@ -13,7 +13,7 @@ from qdcc.compiler.levels import EVERY_PASS
 from qdcc.compiler.options import CompileOptions
 from qdcc.compiler.pipeline import Form, Pass, is_pytket_pass
 from qdcc.compiler.plan import Plan
-from qdcc.compiler.standard_passes import MINDING_THE_LIMIT, REGROUPING
+from qdcc.compiler.standard_passes import READING_THE_LIMIT, REGROUPING
 from qdcc.compiler.width import is_better
 from qdcc.ir.circuit import Circuit
 from qdcc.ir.diagram import Diagram
@@ -41,7 +41,21 @@ class _PlacedPass(NamedTuple):
     takes: Form
     gives: Form
     is_foreign: bool
-    is_regrouping: bool
+    """Whether it is a user's or pytket's, so that its result must be checked."""
+    is_regrouping: bool = False
+    reads_limit: bool = False
+
+
+@cache  # reading the signatures would take a tenth of a small compile's time
+def _placed_standard(own: Pass) -> _PlacedPass:
+    assert own.takes
+    assert own.gives
+    is_regrouping, reads_limit = own in REGROUPING, own in READING_THE_LIMIT
+    return _PlacedPass(own.name, call_of(own), own.takes, own.gives, False, is_regrouping, reads_limit)
+
+
+def _placed_foreign(own: Pass, takes: Form, gives: Form) -> _PlacedPass:
+    return _PlacedPass(own.name, call_of(own), takes, gives, is_foreign=True)
 
 
 class _Run(NamedTuple):
@@ -61,11 +75,10 @@ class Runner:
         # The other options may hold objects that cannot be sent to a worker.
         self._options = cast(CompileOptions, {name: own for name, own in plan.options.items() if name in _STEERING})
         self._passes = [
-            _PlacedPass(own.name, call_of(own), takes, gives, own not in EVERY_PASS, own in REGROUPING)
-            for own, (takes, gives) in zip(plan.pipeline, plan.pipeline.forms(), strict=True)
+            _placed_standard(own) if plan.is_standard or own in EVERY_PASS else _placed_foreign(own, *forms)
+            for own, forms in zip(plan.pipeline, plan.pipeline.forms(), strict=True)
         ]
-        minding = (place for place, own in enumerate(plan.pipeline) if own in MINDING_THE_LIMIT)
-        self._first_limited = next(minding, None)
+        self._first_limited = next((place for place, own in enumerate(self._passes) if own.reads_limit), None)
 
     def run(self, diagram: Diagram, subject: str = "the circuit") -> Circuit:
         return final_circuit(self.stages(diagram, subject))
@@ -77,15 +90,19 @@ class Runner:
         if limit is None or self.device is None or split is None:
             yield from self._through(run, 0, diagram)
             return
+        shared: Diagram | Circuit = diagram
         for stage in islice(self._through(run, 0, diagram), split):
+            shared = stage.result
             yield stage
-        # A limit does not always steer the searches well, so the usual circuit stays if it fits and is as good.
-        limited = list(self._through(run, split, stage.result))
-        usual = list(self._through(run._replace(options=run.options | {"max_qubits": None}), split, stage.result))
+        # A limit does not always steer the searches well, so the later passes run both with it and without it. The
+        # usual circuit stays if it fits and is as good.
+        unlimited = run._replace(options=run.options | {"max_qubits": None})
+        limited, usual = list(self._through(run, split, shared)), list(self._through(unlimited, split, shared))
         fits = len(final_circuit(usual).used_qubits()) <= limit
         keeps_usual = fits and not is_better(final_circuit(limited), final_circuit(usual), self.device)
-        for one, other in zip(limited, usual, strict=True):
-            yield (other if keeps_usual else one)._replace(seconds=one.seconds + other.seconds)
+        kept, dropped = (usual, limited) if keeps_usual else (limited, usual)
+        for stage, other in zip(kept, dropped, strict=True):
+            yield stage._replace(seconds=stage.seconds + other.seconds)
 
     def _through(self, run: _Run, start: int, current: Any) -> Iterator[Stage]:
         """The stages from the pass at `start` to the last."""

@@ -168,7 +168,10 @@ class Basis:
         return result
 
     def _rebased(self, circuit: Circuit) -> Circuit:
-        return (self.rebase or QiskitRebase(self.gates))(circuit)
+        result: object = (self.rebase or QiskitRebase(self.gates))(circuit)
+        if not isinstance(result, Circuit):
+            raise UsageError(f"the device's rebase must return a `Circuit`, but returned `{type(result).__name__}`")
+        return result
 
 
 def _sx_pulses(sx: Gate, device: Couplings, qubit: int, theta: float, lam: float | None) -> tuple[list[Gate], float]:
@@ -197,7 +200,8 @@ def _with_whole_rotations(gates: Iterable[Gate]) -> list[Gate]:
     """The gates, with the turn about Z that follows each of `_u_pulses` taken into it."""
     result: list[Gate] = []
     for gate in gates:
-        if gate.name == "rz" and gate.bit is None and result and result[-1][:2] == ("u", gate.qubits):
+        follows_pulse = bool(result) and result[-1].name == "u" and result[-1].qubits == gate.qubits
+        if gate.name == "rz" and gate.bit is None and follows_pulse:
             theta, _, lam = result.pop().angles
             result.append(Gate("u", gate.qubits, (theta, gate.angles[0], lam)))
         else:

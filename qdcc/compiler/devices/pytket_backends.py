@@ -50,8 +50,13 @@ def pytket_device(backend: Any) -> Calibrated:
 
 def _gates(info: Any, predicates: dict[str, Any]) -> frozenset[str]:
     """The names of the backend's gates. Where its calibration names two-qubit gates, qdcc uses no others."""
-    kinds = predicates["GateSetPredicate"].gate_set if "GateSetPredicate" in predicates else info and info.gate_set
-    names = {name_of(kind) for kind in kinds or (OpType.U3, OpType.CX, OpType.Measure)}
+    if "GateSetPredicate" in predicates:
+        kinds = predicates["GateSetPredicate"].gate_set
+    elif info and info.gate_set:
+        kinds = info.gate_set
+    else:
+        kinds = (OpType.U3, OpType.CX, OpType.Measure)
+    names = {name_of(kind) for kind in kinds}
     by_edge = info.all_edge_gate_errors.values() if info and info.all_edge_gate_errors else ()
     calibrated = names.intersection(name_of(kind) for errors in by_edge for kind in errors)
     if calibrated & USUAL_TWO_QUBIT_GATES:

@@ -11,14 +11,11 @@ from pytket.predicates import CompilationUnit
 from qdcc.compiler.formats.from_pytket import gates_of
 from qdcc.compiler.formats.registers import Registers, bit_count
 from qdcc.compiler.formats.tket import OP_TYPES, PytketWriter
-from qdcc.compiler.synthesis.one_qubit import u_gate
-from qdcc.compiler.synthesis.two_qubit import two_qubit_gates
+from qdcc.compiler.synthesis.bare import BARE_GATES, in_bare_gates
 from qdcc.ir.circuit import Circuit
-from qdcc.ir.embedding.matrices import matrix_of
-from qdcc.ir.gates import SIGNATURES, Gate, flatten, placed
+from qdcc.ir.gates import Gate
 
-_BARE = frozenset({*SIGNATURES, "u", "measure", "reset"})
-_BARE_TYPES = {OP_TYPES[name] for name in _BARE}
+_BARE_TYPES = {OP_TYPES[name] for name in BARE_GATES}
 
 
 def apply_pytket_pass(tket_pass: Any, circuit: Circuit) -> Circuit:
@@ -26,7 +23,7 @@ def apply_pytket_pass(tket_pass: Any, circuit: Circuit) -> Circuit:
     result, numbers = _applied(tket_pass, circuit)
     if result.free_symbols() or any(len(command.qubits) > 2 for command in result.get_commands()):
         AutoRebase(_BARE_TYPES).apply(result)  # a matrix cannot define such gates
-    return _with_gates(circuit, [part for gate in gates_of(result, numbers) for part in _bare(gate)])
+    return _with_gates(circuit, [part for gate in gates_of(result, numbers) for part in in_bare_gates(gate)])
 
 
 def rebased_by_pytket(tket_pass: Any, circuit: Circuit) -> Circuit:
@@ -53,11 +50,3 @@ def _applied(tket_pass: Any, circuit: Circuit) -> tuple[pytket.Circuit, dict[Uni
 
 def _with_gates(circuit: Circuit, gates: list[Gate]) -> Circuit:
     return circuit.with_gates(gates, max([circuit.qubits, *(q + 1 for gate in gates for q in gate.qubits)]))
-
-
-def _bare(gate: Gate) -> list[Gate]:
-    if gate.name in _BARE or gate.body:
-        return flatten([gate])
-    matrix = matrix_of(gate)
-    parts = [u_gate(matrix, 0)] if len(gate.qubits) == 1 else two_qubit_gates(matrix, "cz")
-    return [part._replace(bit=gate.bit) for part in placed(parts, gate.qubits)]

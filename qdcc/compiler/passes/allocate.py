@@ -42,7 +42,7 @@ def least_width(circuit: Circuit) -> int:
 def _events(circuit: Circuit) -> list[tuple[int, bool, int]]:
     """Each qubit's first and last gate in order, as (the gate's place, whether it is the last, the qubit)."""
     uses = [(q, place) for place, gate in enumerate(circuit.gates) for q in gate.qubits]
-    firsts, lasts = dict(reversed(uses)), dict(uses)
+    firsts, lasts = dict(reversed(uses)), dict(uses)  # a dictionary keeps the last place that it is given
     return sorted([(firsts[q], False, q) for q in firsts] + [(lasts[q], True, q) for q in lasts])
 
 

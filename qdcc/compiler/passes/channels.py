@@ -6,13 +6,13 @@ from functools import lru_cache, partial
 from qdcc.compiler.passes.boundaries import Use, uses_of, uses_within
 from qdcc.compiler.passes.feed_forward import fed_forward
 from qdcc.compiler.passes.fuse import parts
-from qdcc.compiler.synthesis.channel import Boundary, Channel, Fate, Piece
+from qdcc.compiler.synthesis.channel import Boundary, Channel, Fate, Piece, substituted
 from qdcc.compiler.synthesis.closed_forms import cheapest_closed_form
 from qdcc.compiler.synthesis.fits import cheapest_fit
 from qdcc.compiler.synthesis.templates import Hardware
 from qdcc.ir.circuit import Circuit
 from qdcc.ir.embedding.matrices import unitary
-from qdcc.ir.gates import CACHED_BODIES, Gate, placed
+from qdcc.ir.gates import CACHED_BODIES
 
 
 def synthesise_channels(circuit: Circuit, hardware: Hardware) -> Circuit:
@@ -22,18 +22,7 @@ def synthesise_channels(circuit: Circuit, hardware: Hardware) -> Circuit:
 
 def joined(uses: Iterable[Use], qubits: int, piece_of: Callable[[Channel], Piece | None]) -> Piece:
     """Each channel's piece, placed where earlier pieces left its qubits. A block with no piece stays as it is."""
-    at = list(range(qubits))
-    gates: list[Gate] = []
-    for _, gate, channel in uses:
-        homes = tuple([at[q] for q in gate.qubits])
-        piece = piece_of(channel) if channel else None
-        if piece is None:
-            gates.append(gate.on(homes))
-            continue
-        gates += placed(piece.gates, homes)
-        for q, output in zip(gate.qubits, piece.outputs, strict=True):
-            at[q] = homes[output]
-    return Piece(tuple(gates), tuple(at))
+    return substituted([(gate, piece_of(channel) if channel else None) for _, gate, channel in uses], qubits)
 
 
 def piece_for(channel: Channel, hardware: Hardware) -> Piece:
@@ -46,7 +35,7 @@ def piece_for(channel: Channel, hardware: Hardware) -> Piece:
 @lru_cache(CACHED_BODIES)
 def fit_that_pays(channel: Channel, hardware: Hardware) -> Piece | None:
     """A fit with fewer entanglers than the word's own gates, if one is found."""
-    return cheapest_fit(unitary(channel.body), channel.boundary, hardware, plain_price(channel, hardware))
+    return cheapest_fit(unitary(channel.body), channel.boundary, hardware, plain_entanglers(channel, hardware))
 
 
 @lru_cache(CACHED_BODIES)
@@ -58,11 +47,11 @@ def plain_piece(channel: Channel, hardware: Hardware) -> Piece:
     return joined(uses, len(fresh), partial(piece_for, hardware=hardware))
 
 
-def plain_price(channel: Channel, hardware: Hardware) -> int:
-    return price_of(plain_piece(channel, hardware), channel.boundary, hardware)
+def plain_entanglers(channel: Channel, hardware: Hardware) -> int:
+    return paid_entanglers(plain_piece(channel, hardware), channel.boundary, hardware)
 
 
-def price_of(piece: Piece, boundary: Boundary, hardware: Hardware) -> int:
+def paid_entanglers(piece: Piece, boundary: Boundary, hardware: Hardware) -> int:
     """The entanglers that are left after any feed-forward."""
     read = {q for q, fate in zip(piece.outputs, boundary.fates, strict=True) if fate is not Fate.DISCARDED}
     gates = fed_forward(piece.gates, read, 0) if hardware.feed_forward else piece.gates

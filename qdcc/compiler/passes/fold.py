@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from qdcc.compiler.passes.boundaries import Use, uses_of
-from qdcc.compiler.passes.channels import piece_for, price_of
+from qdcc.compiler.passes.channels import paid_entanglers, piece_for
 from qdcc.compiler.passes.fuse import fuse
 from qdcc.compiler.passes.group import WIDEST
 from qdcc.compiler.synthesis.channel import Boundary, Channel, Fate, Piece
@@ -26,9 +26,9 @@ from qdcc.compiler.synthesis.two_qubit import two_qubit_gates
 from qdcc.ir.circuit import Circuit
 from qdcc.ir.gates import Body, Gate
 
-_MOST_ENDS = 3
+_MOST_ENDS = 3  # the inputs of a piece, and likewise its outputs
 _MOST_OPERATORS = 4  # a fit has a parameter for each pair of them
-_MOST_FITTED_LEGS = 7  # a fit's inputs, outputs and qubits together; more take too long
+_MOST_FITTED_SIZE = 7  # a fit's inputs, outputs and qubits together; more take too long
 _PASSING = Boundary((False,), (Fate.KEPT,))
 
 
@@ -37,9 +37,12 @@ class _Node(NamedTuple):
 
     content: Gate | tuple[_Node, _Node]
     kraus: Kraus | None
+    """None for a gate that cannot be folded, such as a measurement."""
     tested: frozenset[int]
     blocks: int
-    price: int
+    """How many of its blocks are on more than one qubit."""
+    entanglers: int
+    """What those blocks cost if they are not folded."""
 
 
 def fold(circuit: Circuit, hardware: Hardware) -> Circuit:
@@ -92,15 +95,15 @@ def _leaf(use: Use, hardware: Hardware) -> _Node:
         kraus = Kraus.of(Channel(gate.body, _PASSING), gate.qubits) if gate.body else None
         return _Node(gate, kraus, frozenset(), 0, 0)
     tested = frozenset(q for q, fate in zip(gate.qubits, channel.boundary.fates, strict=True) if fate is Fate.TESTED)
-    price = price_of(piece_for(channel, hardware), channel.boundary, hardware)
-    return _Node(gate, Kraus.of(channel, gate.qubits), tested, 1, price)
+    entanglers = paid_entanglers(piece_for(channel, hardware), channel.boundary, hardware)
+    return _Node(gate, Kraus.of(channel, gate.qubits), tested, 1, entanglers)
 
 
 def _joined(earlier: _Node, later: _Node) -> _Node | None:
     if not earlier.kraus or not later.kraus or max(map(len, earlier.kraus.ends_with(later.kraus))) > _MOST_ENDS:
         return None
     kraus, tested = earlier.kraus.then(later.kraus), earlier.tested | later.tested
-    return _Node((earlier, later), kraus, tested, earlier.blocks + later.blocks, earlier.price + later.price)
+    return _Node((earlier, later), kraus, tested, earlier.blocks + later.blocks, earlier.entanglers + later.entanglers)
 
 
 def _cheaper(node: _Node, kraus: Kraus, hardware: Hardware) -> Piece | None:
@@ -112,14 +115,14 @@ def _cheaper(node: _Node, kraus: Kraus, hardware: Hardware) -> Piece | None:
     fates += [Fate.DISCARDED] * (width - len(fates))
     boundary = Boundary(tuple(q >= len(kraus.inputs) for q in range(width)), tuple(fates))
     if width > 2:
-        legs = len(kraus.inputs) + len(kraus.outputs) + width
-        is_small = len(kraus.operators) <= _MOST_OPERATORS and legs <= _MOST_FITTED_LEGS
-        return _fit(kraus.dilation().tobytes(), boundary, hardware, node.price) if is_small else None
+        size = len(kraus.inputs) + len(kraus.outputs) + width
+        is_small = len(kraus.operators) <= _MOST_OPERATORS and size <= _MOST_FITTED_SIZE
+        return _fit(kraus.dilation().tobytes(), boundary, hardware, node.entanglers) if is_small else None
     if width == 1:
         return Piece((u_gate(kraus.dilation(), 0),), (0,))
     body = Body("<folded>", 2, two_qubit_gates(kraus.dilation(), hardware.entangler))
     piece = piece_for(Channel(body, boundary), hardware)
-    return piece if price_of(piece, boundary, hardware) < node.price else None
+    return piece if paid_entanglers(piece, boundary, hardware) < node.entanglers else None
 
 
 @lru_cache(256)  # the answers of one question fold the same pieces of its story

@@ -10,11 +10,11 @@ from functools import lru_cache
 import numpy as np
 
 from qdcc.compiler.passes.fuse import parts
-from qdcc.compiler.synthesis.channel import Piece, moved
+from qdcc.compiler.synthesis.channel import Piece, moved, substituted
 from qdcc.compiler.synthesis.two_qubit import TOLERANCE, two_qubit_gates
 from qdcc.ir.circuit import Circuit
 from qdcc.ir.embedding.matrices import unitary
-from qdcc.ir.gates import CACHED_BODIES, Body, Gate, enclose, placed
+from qdcc.ir.gates import CACHED_BODIES, Body, Gate, enclose
 
 _BARE_PIECES = {"swap": Piece((), (1, 0))}
 
@@ -30,18 +30,8 @@ def untangle(circuit: Circuit) -> Circuit:
 
 
 def _untangled(gates: Iterable[Gate], width: int) -> Piece:
-    at = list(range(width))
-    kept: list[Gate] = []
-    for gate in gates:
-        homes = tuple([at[q] for q in gate.qubits])
-        piece = _simpler(gate.body) if gate.body else _BARE_PIECES.get(gate.name)
-        if piece is None:
-            kept.append(gate.on(homes))
-            continue
-        kept += placed(piece.gates, homes)
-        for q, output in zip(gate.qubits, piece.outputs, strict=True):
-            at[q] = homes[output]
-    return Piece(tuple(kept), tuple(at))
+    pieces = [(gate, _simpler(gate.body) if gate.body else _BARE_PIECES.get(gate.name)) for gate in gates]
+    return substituted(pieces, width)
 
 
 @lru_cache(CACHED_BODIES)

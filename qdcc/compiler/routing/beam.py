@@ -59,7 +59,7 @@ class Blocks(NamedTuple):
     """The block at which the qubit appears."""
     vanishes: Array
     measured: Array
-    prices: Array
+    entanglers: Array
     """By the qubit that comes out in the middle, and then by the order of the inputs."""
     owed: Array
     """One entry: the free sites to keep for qubits that are still to appear, where there is no reset."""
@@ -75,6 +75,13 @@ class Pool(NamedTuple):
     events: Array
     """The event that led to each state. Its column `EARLIER` is the place in the log of the event before it."""
     size: Array
+
+
+@compiled
+def _offsets(lattice: Sites) -> tuple[int, int]:
+    """Where the sites' times start in a state's row, and where the slots' sites do. What the sites hold comes first."""
+    sites = len(lattice.weights)
+    return sites, 2 * sites
 
 
 @compiled
@@ -151,9 +158,9 @@ def _spread(distances: Array, at: Array, slots: Array) -> int:
 @compiled
 def _judge(pool: Pool, lattice: Sites, slots: Array, pairs: Array, pulls: Array, is_run: bool) -> None:
     """Set each state's outlook. `is_run` says whether the block on `slots` is done."""
-    sites = len(lattice.weights)
+    time_of, site_of = _offsets(lattice)
     for index in range(pool.size[0]):
-        holds, at = pool.states[index], pool.states[index, 2 * sites :]
+        holds, at = pool.states[index], pool.states[index, site_of:]
         guess = 0.0 if is_run else _STEP_COST * _spread(lattice.distances, at, slots)
         for term in range(len(pulls)):
             here = at[pairs[term, 0]]
@@ -168,8 +175,8 @@ def _judge(pool: Pool, lattice: Sites, slots: Array, pairs: Array, pulls: Array,
             elif at[pairs[term, 1]] >= 0:
                 guess += pulls[term] * _STEP_COST * (lattice.distances[here, at[pairs[term, 1]]] - 1)
         layers = 0
-        for site in range(sites):
-            layers = max(layers, holds[sites + site])
+        for site in range(len(lattice.weights)):
+            layers = max(layers, holds[time_of + site])
         guess += _DEPTH_COST * len(at) * layers
         pool.outlooks[index] = pool.costs[index] + guess
 
@@ -182,7 +189,7 @@ def _select(pool: Pool, beam: Pool, breadth: int, sites: int, log: Array, logged
     for index in np.argsort(pool.outlooks[: pool.size[0]], kind="mergesort"):
         if beam.size[0] == breadth:
             break
-        key = 1
+        key = 1  # a hash of what the sites hold, for which `seen` is a table with open addressing
         for site in range(sites):
             key = key * 1_000_003 + pool.states[index, site]
         place = key % len(seen)
@@ -190,7 +197,7 @@ def _select(pool: Pool, beam: Pool, breadth: int, sites: int, log: Array, logged
             place = (place + 1) % len(seen)
         if seen[place] != key:
             seen[place] = key
-            _successor(pool, index, beam, 0.0, 0, 0, 0, 0, 0)
+            _successor(pool, index, beam, 0.0, 0, 0, 0, 0, 0)  # a plain copy, since its real event goes to the log
             beam.events[beam.size[0] - 1, EARLIER], beam.outlooks[beam.size[0] - 1] = logged, pool.outlooks[index]
             for column in range(_COLUMNS):
                 log[logged, column] = pool.events[index, column]
@@ -204,38 +211,43 @@ def _waiting(lattice: Sites, state: Array, site: int, until: int) -> float:
     """The cost of leaving a site idle until that time. A vacant one waits for free."""
     if state[site] < 0:
         return 0.0
-    return float(lattice.idle[site] * (until - state[len(lattice.idle) + site]))
+    time_of, _ = _offsets(lattice)
+    return float(lattice.idle[site] * (until - state[time_of + site]))
 
 
 @compiled
 def _appear(beam: Pool, parent: int, pool: Pool, lattice: Sites, slot: int, near: int, measured: bool) -> None:
     """Put a slot on each of the vacant sites closest to `near`."""
-    sites, old, found, reach = len(lattice.weights), beam.states[parent], 0, len(lattice.weights)
+    time_of, site_of = _offsets(lattice)
+    old, found, reach = beam.states[parent], 0, len(lattice.weights)
     for site in lattice.nearest[near]:
         if found == _PLACES or lattice.distances[near, site] > reach:
             break
         if old[site] >= 0 or (old[site] == ZERO and lattice.reset_layers < 0):
             continue
         found, reach = found + 1, min(reach, lattice.distances[near, site] + 1)
-        cost, time = lattice.readout[site] if measured else 0.0, old[sites + site]
+        cost, time = lattice.readout[site] if measured else 0.0, old[time_of + site]
         if old[site] == ZERO:
             time += 2 * lattice.reset_layers if measured else lattice.reset_layers  # a measurement is as slow
             cost += _RESET_COST + lattice.reset[site]
-        time = max(time, old[sites + near])
+        time = max(time, old[time_of + near])
         cost += _waiting(lattice, old, near, time)
         state = _successor(beam, parent, pool, cost, RESET if old[site] == ZERO else APPEAR, site, 0, 0, 0)
-        state[site], state[sites + site], state[2 * sites + slot] = slot, time, site
+        state[site], state[time_of + site], state[site_of + slot] = slot, time, site
         if old[near] >= 0:
-            state[sites + near] = time
+            state[time_of + near] = time
 
 
 @compiled
 def _approach(beam: Pool, parent: int, pool: Pool, lattice: Sites, slots: Array, spread: int, owed: int) -> None:
     """Every step or swap that brings the block's qubits closer together, and leaves `owed` sites free."""
-    sites, old, capacity = len(lattice.weights), beam.states[parent], pool.size[0] + _FANOUT // 2
-    at, free = old[2 * sites :], 0
-    for site in range(sites if owed else 0):
-        free += old[site] == FREE
+    time_of, site_of = _offsets(lattice)
+    old, capacity = beam.states[parent], pool.size[0] + _FANOUT // 2
+    at, free = old[site_of:], 0
+    if owed:
+        for site in range(len(lattice.weights)):
+            if old[site] == FREE:
+                free += 1
     may_spend = not owed or free > owed  # a step onto a free site uses it up, and a swap does not
     for slot in slots:
         if slot < 0 or at[slot] < 0:
@@ -253,48 +265,55 @@ def _approach(beam: Pool, parent: int, pool: Pool, lattice: Sites, slots: Array,
             most = _STEP_GATES if other == ZERO else _SWAP_GATES
             for gates in range(fewest, most + 1):
                 is_step = gates == _STEP_GATES
-                start = max(old[sites + here], old[sites + there])
+                start = max(old[time_of + here], old[time_of + there])
                 cost = gates * lattice.weights[here, there] + _waiting(lattice, old, here, start)
                 cost += _waiting(lattice, old, there, start)
                 state = _successor(beam, parent, pool, cost, STEP if is_step else SWAP, here, there, 0, 0)
-                state[there], state[here], state[2 * sites + slot] = slot, ZERO if is_step else other, there
-                state[sites + here] = state[sites + there] = start + gates
+                state[there], state[here], state[site_of + slot] = slot, ZERO if is_step else other, there
+                state[time_of + here] = state[time_of + there] = start + gates
                 if other >= 0:
-                    state[2 * sites + other] = here
+                    state[site_of + other] = here
 
 
 @compiled
 def _run(beam: Pool, parent: int, pool: Pool, lattice: Sites, blocks: Blocks, block: int) -> None:
     """Run a block whose qubits stand in a row, with its inputs in every order."""
-    sites, old, slots = len(lattice.weights), beam.states[parent], blocks.slots[block]
-    width = 1 + (slots[1] >= 0) + (slots[2] >= 0)
-    a, b, c = old[2 * sites + slots[0]], old[2 * sites + slots[min(1, width - 1)]], old[2 * sites + slots[width - 1]]
+    time_of, site_of = _offsets(lattice)
+    old, slots = beam.states[parent], blocks.slots[block]
+    width = 3
+    while slots[width - 1] < 0:
+        width -= 1
+    # A narrower block repeats its last site.
+    a, b, c = old[site_of + slots[0]], old[site_of + slots[min(1, width - 1)]], old[site_of + slots[width - 1]]
     middle = 1
     if width == 3 and lattice.distances[a, b] + lattice.distances[b, c] > 2:
         middle = 0 if lattice.distances[b, c] > 1 else 2
         a, b, c = (b, a, c) if middle == 0 else (a, c, b)
     weight = lattice.weights[a, b] if width < 3 else (lattice.weights[a, b] + lattice.weights[b, c]) / 2
-    start = max(old[sites + a], old[sites + b], old[sites + c])
+    start = max(old[time_of + a], old[time_of + b], old[time_of + c])
     waiting = _waiting(lattice, old, a, start) + _waiting(lattice, old, c, start)
     if width == 3:
         waiting += _waiting(lattice, old, b, start)
     for order in range(len(_ORDERS)):
-        price = blocks.prices[block, middle, order]
-        if price < 0:
+        entanglers = blocks.entanglers[block, middle, order]
+        if entanglers < 0:
             continue
-        state = _successor(beam, parent, pool, price * weight + waiting, BLOCK, a, b, c, middle * len(_ORDERS) + order)
+        state = _successor(
+            beam, parent, pool, entanglers * weight + waiting, BLOCK, a, b, c, middle * len(_ORDERS) + order
+        )
         for i in range(width):
             site, vanishes = (a, b, c)[_ORDERS[order, i]], blocks.vanishes[block, i]
-            state[site], state[2 * sites + slots[i]] = (ZERO, -1) if vanishes else (slots[i], site)
-            state[sites + site] = start + price
+            state[site], state[site_of + slots[i]] = (ZERO, -1) if vanishes else (slots[i], site)
+            state[time_of + site] = start + entanglers
 
 
 @compiled
 def _expand(beam: Pool, waiting: Pool, done: Pool, lattice: Sites, blocks: Blocks, block: int, pairs: Array) -> None:
     """Put each state's successors in `done` if they have run the block, and otherwise in `waiting`."""
-    sites, slots = len(lattice.weights), blocks.slots[block]
+    _, site_of = _offsets(lattice)
+    slots = blocks.slots[block]
     for parent in range(beam.size[0]):
-        at = beam.states[parent, 2 * sites :]
+        at = beam.states[parent, site_of:]
         spread, missing, placed = _spread(lattice.distances, at, slots), -1, 0
         for i in range(3):
             if slots[i] >= 0 and at[slots[i]] < 0:
@@ -322,10 +341,11 @@ def _expand(beam: Pool, waiting: Pool, done: Pool, lattice: Sites, blocks: Block
 def search(lattice: Sites, blocks: Blocks, slot_count: int, breadth: int) -> Array:
     """The events of the best routing found, in the circuit's own order. There are none if the search fails."""
     sites = len(lattice.weights)
-    row = 2 * sites + slot_count
+    time_of, site_of = _offsets(lattice)
+    row = site_of + slot_count
     beam, waiting, done = _pool(breadth, row), _pool(_FANOUT * breadth, row), _pool(_FANOUT * breadth, row)
     for i in range(row):
-        beam.states[0, i] = 0 if sites <= i < 2 * sites else FREE
+        beam.states[0, i] = 0 if time_of <= i < site_of else FREE
     beam.size[0], beam.costs[0], beam.events[0, EARLIER] = 1, 0.0, -1
     log, logged = np.empty((64 * breadth, _COLUMNS), np.int32), 0
     for block in range(len(blocks.slots)):

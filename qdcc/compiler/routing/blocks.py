@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from qdcc.compiler.passes.boundaries import uses_of
-from qdcc.compiler.passes.channels import plain_price
+from qdcc.compiler.passes.channels import plain_entanglers
 from qdcc.compiler.routing.graph import Graph
 from qdcc.compiler.synthesis.channel import Channel
 from qdcc.compiler.synthesis.closed_forms import closed_form
@@ -24,7 +24,7 @@ class _Block(NamedTuple):
     """All that the search knows of a block."""
 
     qubits: tuple[int, ...]
-    prices: tuple[tuple[int, ...], ...]
+    entanglers: tuple[tuple[int, ...], ...]
 
 
 def pays_on_a_line(channel: Channel, entangler: Entangler) -> bool:
@@ -32,9 +32,9 @@ def pays_on_a_line(channel: Channel, entangler: Entangler) -> bool:
     if channel.body.width > 3:
         return False
     hardware = Hardware(entangler, line=True)
-    plain = plain_price(channel, hardware)
+    plain = plain_entanglers(channel, hardware)
     may_pay = least_anywhere(channel.boundary, hardware) < plain  # known without fitting anything
-    return may_pay and min(line_fits(channel, entangler).prices.values()) < plain
+    return may_pay and min(line_fits(channel, entangler).entanglers.values()) < plain
 
 
 def route_blocks(circuit: Circuit, graph: Graph, size: int, entangler: Entangler, may_reset: bool) -> Circuit | None:
@@ -47,7 +47,7 @@ def route_blocks(circuit: Circuit, graph: Graph, size: int, entangler: Entangler
     uses = uses_of(circuit)
     joined = {q for use in uses if use.channel for q in use.gate.qubits}
     steps = [use for use in uses if use.channel or (use.gate.name == "measure" and use.gate.qubits[0] not in joined)]
-    blocks = tuple(_Block(use.gate.qubits, _prices(use.channel, entangler)) for use in steps)
+    blocks = tuple(_Block(use.gate.qubits, _entanglers(use.channel, entangler)) for use in steps)
     measured = tuple(gate.qubits[0] for gate in circuit.gates if gate.name == "measure")
     events = _search(blocks, measured, graph, may_reset)
     gates = replay(events, uses, steps, entangler) if events else None
@@ -55,15 +55,18 @@ def route_blocks(circuit: Circuit, graph: Graph, size: int, entangler: Entangler
 
 
 @lru_cache(CACHED_BODIES)
-def _prices(channel: Channel | None, entangler: Entangler) -> tuple[tuple[int, ...], ...]:
-    """A block's entanglers, by the output in the middle and the order of the inputs. No such order is -1."""
+def _entanglers(channel: Channel | None, entangler: Entangler) -> tuple[tuple[int, ...], ...]:
+    """A block's entanglers, by the output in the middle and the order of the inputs. An impossible order has -1."""
     if channel is None:
-        return ((0, -1, -1, -1, -1, -1),) * 3
-    if channel.body.width == 2:
+        by_order: dict[tuple[int, ...], int] = {(0, 1, 2): 0}
+    elif channel.body.width == 2:
         straight, crossed = (closed_form(channel, entangler, crossed).entanglers for crossed in (False, True))
-        return ((straight, -1, crossed, -1, -1, -1),) * 3
-    prices = line_fits(channel, entangler).prices
-    return tuple(tuple(prices[Layout(inputs, outputs)] for inputs in ORDERS) for outputs in OUTPUTS)
+        by_order = {(0, 1, 2): straight, (1, 0, 2): crossed}
+    else:
+        by_layout = line_fits(channel, entangler).entanglers
+        return tuple(tuple(by_layout[Layout(inputs, outputs)] for inputs in ORDERS) for outputs in OUTPUTS)
+    row = tuple(by_order.get(inputs, -1) for inputs in ORDERS)
+    return tuple(row for _ in OUTPUTS)  # with fewer than three qubits, none is in the middle
 
 
 @lru_cache(8)  # the answers of one question mostly have the same blocks
@@ -73,24 +76,28 @@ def _search(blocks: tuple[_Block, ...], measured: tuple[int, ...], graph: Graph,
 
     blocks = blocks[::-1]
     ends = {q: index for index, block in enumerate(blocks) for q in block.qubits}
-    slots, appeared, vanishes, is_measured = np.full((4, len(blocks), 3), -1)
+    slots, appeared, vanishes, is_measured = (np.full((len(blocks), 3), -1) for _ in range(4))
     living: dict[int, tuple[int, int]] = {}  # qubit -> (slot, the block at which it appears)
     vacant: list[int] = []
     for index, block in enumerate(blocks):
         for i, q in enumerate(block.qubits):
             if q not in living:
-                living[q] = vacant.pop() if vacant else len(living), index
+                slot = vacant.pop() if vacant else len(living)
+                living[q] = slot, index
             slots[index, i], appeared[index, i] = living[q]
             vanishes[index, i], is_measured[index, i] = ends[q] == index, q in measured
-        vacant += [living.pop(q)[0] for q in block.qubits if ends[q] == index]
-    slot_count = len(vacant)
+        for q in block.qubits:
+            if ends[q] == index:
+                slot, _ = living.pop(q)
+                vacant.append(slot)
+    slot_count = len(vacant)  # every qubit has vanished by now
     if slot_count > len(graph.qubits):
         return []
 
     appearing = (appeared == np.arange(len(blocks))[:, None]).sum(axis=1)
     still_to_appear = len(ends) - appearing.cumsum() + appearing
     owed = np.zeros_like(still_to_appear) if may_reset else still_to_appear
-    prices = np.array([block.prices for block in blocks])
+    entanglers = np.array([block.entanglers for block in blocks])
     sites = beam.Sites(
         weights=graph.weights,
         distances=graph.distances,
@@ -102,5 +109,7 @@ def _search(blocks: tuple[_Block, ...], measured: tuple[int, ...], graph: Graph,
         reset_layers=graph.reset_layers if may_reset else -1,
     )
     breadth = min(_BROADEST, max(_NARROWEST, _EFFORT // len(blocks)))
-    events = beam.search(sites, beam.Blocks(slots, appeared, vanishes, is_measured, prices, owed), slot_count, breadth)
+    events = beam.search(
+        sites, beam.Blocks(slots, appeared, vanishes, is_measured, entanglers, owed), slot_count, breadth
+    )
     return events[:, beam.KIND :].tolist()  # type: ignore[no-any-return]

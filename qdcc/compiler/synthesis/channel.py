@@ -1,12 +1,13 @@
 """A block together with what the circuit around it guarantees: which inputs are fresh, and which outputs are read."""
 
+from collections.abc import Iterable
 from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
 
 from qdcc.ir.embedding.matrices import Matrix, product
-from qdcc.ir.gates import Body, Gate
+from qdcc.ir.gates import Body, Gate, placed
 
 EXACT = 2e-11
 """The most that any entry of a piece's Choi matrix may be off."""
@@ -57,6 +58,21 @@ class Piece(NamedTuple):
     @property
     def entanglers(self) -> int:
         return sum(len(gate.qubits) == 2 for gate in self.gates)
+
+
+def substituted(replacements: Iterable[tuple[Gate, Piece | None]], width: int) -> Piece:
+    """Each gate's piece in its stead, placed where earlier pieces left its qubits. A gate with no piece stays."""
+    at = list(range(width))
+    gates: list[Gate] = []
+    for gate, piece in replacements:
+        homes = tuple([at[q] for q in gate.qubits])
+        if piece is None:
+            gates.append(gate.on(homes))
+            continue
+        gates += placed(piece.gates, homes)
+        for q, output in zip(gate.qubits, piece.outputs, strict=True):
+            at[q] = homes[output]
+    return Piece(tuple(gates), tuple(at))
 
 
 def bit_mask(flags: list[bool] | tuple[bool, ...]) -> int:

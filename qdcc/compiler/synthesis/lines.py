@@ -25,7 +25,7 @@ class LineFits:
     """A template with no parameter to spare fits only some channels, and only from some starts.
 
     So those fits are searched for at once, and the router prefers the layouts that have one. Any other layout is
-    priced at one entangler more, and is fitted only if the router chooses it.
+    taken to need one entangler more, and is fitted only if the router chooses it.
     """
 
     def __init__(self, channel: Channel, hardware: Hardware) -> None:
@@ -36,16 +36,18 @@ class LineFits:
         count = min(least.values())
         self._fits: dict[Layout, tuple[Gate, ...] | None] = {}
         self._fits |= self._attempts([layout for layout in layouts if least[layout] == count], count, _SEARCH)
-        self._prices = {layout: count if layout in self._fits else max(count + 1, least[layout]) for layout in layouts}
-        self.prices = {layout: self._prices[canonical] for layout, (canonical, _) in self._canonical.items()}
+        self._entanglers = {
+            layout: count if layout in self._fits else max(count + 1, least[layout]) for layout in layouts
+        }
+        self.entanglers = {layout: self._entanglers[canonical] for layout, (canonical, _) in self._canonical.items()}
 
     def _attempts(self, layouts: list[Layout], count: int, most: int) -> dict[Layout, tuple[Gate, ...]]:
         matrix, boundary = unitary(self._channel.body), self._channel.boundary
         return dict(attempts(matrix, boundary, self._hardware, layouts, count, most))
 
     def _late_fit(self, layout: Layout) -> tuple[Gate, ...] | None:
-        """The first fit that is found for one layout, from its price upwards."""
-        for count in range(self._prices[layout], MOST_ENTANGLERS):
+        """The first fit that is found for one layout, from its expected count of entanglers upwards."""
+        for count in range(self._entanglers[layout], MOST_ENTANGLERS):
             if found := self._attempts([layout], count, _RETRIES):
                 return found[layout]
         return None

@@ -8,7 +8,6 @@ from pytket import OpType
 from pytket.passes import AutoRebase
 
 import qdcc
-from qdcc.compiler.devices.device import Price
 from qdcc.ir.gates import Gate
 from tests import read_back
 from tests.helpers import ROOT, close, run_command, score_of
@@ -59,6 +58,19 @@ def test_resets_and_conditional_gates_are_used_only_if_the_device_has_them():
     assert read_back.score(able.qasm()) == close(SCORE)
 
 
+def test_conditional_gates_end_in_the_gates_of_a_pytket_rebase():
+    device = qdcc.Device("t", 9, can_feed_forward=True, rebase=AutoRebase({OpType.TK1, OpType.ZZMax}))
+    compilation = qdcc.compile(PROGRAM, random_weights=5, device=device)
+    gates = compilation["s", "value"].circuit.gates
+    assert {gate.name for gate in gates if gate.bit is not None} == {"TK1", "measure"}
+    assert qdcc.verify(PROGRAM, compilation, random_weights=5) < 1e-8
+
+
+def test_a_rebase_that_returns_no_circuit_is_refused():
+    with pytest.raises(qdcc.UsageError, match="must return a `Circuit`, but returned `NoneType`"):
+        compiled_for(qdcc.Device("mine", 5, rebase=lambda circuit: None))
+
+
 def test_errors_give_the_fidelity_and_the_noise():
     device = qdcc.Device("mine", 5, couplers=LINE, errors={"cx": 0.01, "measure": 0.2})
     cost = compiled_for(device).cost
@@ -73,7 +85,7 @@ def test_a_subclass_with_couplers_keeps_its_own_methods():
         name, qubits, gates, couplers = "priced", 5, ("r", "cz"), LINE
 
         def price(self, circuit):
-            return Price("EUR", per_shot=0.5, per_job=10)
+            return qdcc.Price("EUR", per_shot=0.5, per_job=10)
 
     compilation = qdcc.compile(PROGRAM, random_weights=5, device=Priced())
     (entry,) = compilation.manifest()["circuits"]

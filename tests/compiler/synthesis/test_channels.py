@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from qdcc.compiler.passes.channels import piece_for, plain_price, price_of
+from qdcc.compiler.passes.channels import paid_entanglers, piece_for, plain_entanglers
 from qdcc.compiler.synthesis import fits
 from qdcc.compiler.synthesis.channel import Boundary, Channel, Fate, Piece
 from qdcc.compiler.synthesis.closed_forms import closed_form
@@ -110,7 +110,7 @@ def test_what_a_generic_channel_costs(inputs, outputs, plain, with_feed_forward)
     channel = Channel(generic(len(inputs)), boundary(inputs, outputs))
     assert piece_for(channel, Hardware("rzz")).entanglers <= plain
     hardware = Hardware("rzz", feed_forward=True)
-    assert price_of(piece_for(channel, hardware), channel.boundary, hardware) <= with_feed_forward
+    assert paid_entanglers(piece_for(channel, hardware), channel.boundary, hardware) <= with_feed_forward
 
 
 def test_a_swap_costs_nothing():
@@ -123,5 +123,5 @@ def test_a_wrong_fit_is_not_used(monkeypatch):
     monkeypatch.setattr("qdcc.compiler.synthesis.levenberg.solve", lambda *_: True)
     channel, hardware = Channel(generic(3, 7), boundary("000", "--x")), Hardware("rzz")
     assert fits.cheapest_fit(unitary(channel.body), channel.boundary, hardware, 9) is None
-    assert piece_for(channel, hardware).entanglers == plain_price(channel, hardware)
+    assert piece_for(channel, hardware).entanglers == plain_entanglers(channel, hardware)
     assert_implements(piece_for(channel, hardware), channel)
