@@ -20,12 +20,15 @@ UNLIMITED = 1024
 """The qubits that a simulator is taken to have if it states no limit."""
 DEAD = 0.25
 """A part that fails this often is broken. Calibrations give a dead coupler the error 1."""
+QUICK = {"measure": "measure_2", "reset": "reset_2"}
+"""The shorter instructions that some devices have for the middle of a circuit."""
+_MOST_WORSE = 2  # a quick instruction with more than this many times the error is not worth the time that it saves
 
 
 class Calibration(NamedTuple):
     name: str
     operations: frozenset[str]
-    """Its gates, and whichever it has of `measure`, `reset` and `if_else`."""
+    """Its gates, and whichever it has of `measure`, `reset`, their quick forms and `if_else`."""
     errors: dict[Place, float]
     """An entry for every place at which a gate can run."""
     durations: dict[Place, float]
@@ -59,15 +62,33 @@ class Calibrated(Device):
         name, operations, errors, self._durations, self.coherence = calibration
         if "measure" not in operations:
             raise UsageError(f"`{name}` cannot measure a qubit, so it gives no scores; choose another device")
-        self.basis = basis or Basis(operations - {"if_else"})
+        self.basis = basis or Basis(operations - {"if_else", *QUICK.values()})
         self.target, self._dialect = target, dialect
         self.size = len(self.coherence)
         """The number of its qubits, whether they work or not."""
         super().__init__(name, self.size)
         self._errors = errors | _reset_errors(errors)
+        self._quick = {(name, on) for name, on in self._errors if name in QUICK and self._is_better_quick(name, on)}
+        quick_resets = [on for name, on in self._quick if name == "reset"]
+        self._errors |= {("reset", on): self._errors[QUICK["reset"], on] for on in quick_resets}
+        self._durations = self._durations | {("reset", on): self._durations[QUICK["reset"], on] for on in quick_resets}
         self._anywhere = {gate: error for (gate, on), error in errors.items() if on == ANY_PAIR}
         self.can_reset = "reset" in operations and self._can_reset_every_qubit()
         self.can_feed_forward = "if_else" in operations
+
+    def _is_better_quick(self, name: str, qubits: tuple[int, ...]) -> bool:
+        plain, quick = (name, qubits), (QUICK[name], qubits)
+        if not 0 < self._durations.get(quick, 0.0) < self._durations.get(plain, 0.0):
+            return False
+        return self._errors[quick] < DEAD and self._errors[quick] <= _MOST_WORSE * self._errors[plain]
+
+    def instruction_for(self, gate: Gate, scored: int) -> str:
+        """The instruction that runs a gate of a circuit with so many scored bits.
+
+        A scored bit always has the plain measurement, whose errors for a 0 and for a 1 are calibrated apart.
+        """
+        is_scored = gate.name == "measure" and gate.bit is not None and gate.bit < scored
+        return QUICK[gate.name] if (gate.name, gate.qubits) in self._quick and not is_scored else gate.name
 
     def _can_reset_every_qubit(self) -> bool:
         return all(("reset", (q,)) in self._errors for q in range(self.size) if ("measure", (q,)) in self._errors)
@@ -111,8 +132,11 @@ class Calibrated(Device):
 
 def _reset_errors(errors: dict[Place, float]) -> dict[Place, float]:
     """A reset is a measurement and a conditional X, so one with no published error gets the errors of both."""
-    return {
-        (name, on): min(1.0, errors.get(("measure", on), 0.0) + errors.get(("x", on), 0.0))
-        for (name, on), error in errors.items()
-        if name == "reset" and not error
-    }
+    unpublished = {}
+    for (name, on), error in errors.items():
+        if name in ("reset", QUICK["reset"]) and not error:
+            of_measuring = errors.get(("measure", on), 0.0)
+            if name == QUICK["reset"]:
+                of_measuring = errors.get((QUICK["measure"], on)) or of_measuring
+            unpublished[name, on] = min(1.0, of_measuring + errors.get(("x", on), 0.0))
+    return unpublished

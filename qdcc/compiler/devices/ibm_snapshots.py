@@ -9,10 +9,10 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from qdcc.compiler.devices.calibration import Calibration, Place
+from qdcc.compiler.devices.calibration import QUICK, Calibration, Place
 from qdcc.support.files import read_json
 
-_CALIBRATED = frozenset({"cz", "cx", "ecr", "rzz", "sx", "x", "u3", "measure", "reset"})
+_CALIBRATED = frozenset({"cz", "cx", "ecr", "rzz", "sx", "x", "u3", "measure", "reset", *QUICK.values()})
 _USED = _CALIBRATED | {"rz", "if_else"}
 _PER_SECOND = {"ns": 1e9, "us": 1e6, "µs": 1e6, "ms": 1e3}
 
@@ -33,7 +33,7 @@ def snapshot_name(name: str) -> str:
 
 def of_snapshot(folder: Path) -> Calibration:
     configuration, properties = (read_json(next(folder.glob(f"{kind}_*.json"))) for kind in ("conf", "props"))
-    supported = {"measure", "reset", "if_else"}.intersection(
+    supported = {"measure", "reset", "if_else", *QUICK.values()}.intersection(
         configuration.get("supported_instructions", ["measure", "reset"])
     )
     operations = _USED & {*configuration["basis_gates"], *supported}

@@ -5,7 +5,7 @@ from math import isclose, pi
 from typing import Any, NamedTuple
 
 from qdcc.compiler.devices.basis import Basis
-from qdcc.compiler.devices.calibration import ANY_PAIR, UNLIMITED, Calibrated, Calibration
+from qdcc.compiler.devices.calibration import ANY_PAIR, QUICK, UNLIMITED, Calibrated, Calibration
 from qdcc.compiler.devices.lattice import calibrated_device
 from qdcc.compiler.formats.dialect import STANDARD, Dialect
 
@@ -32,7 +32,7 @@ def read_backend(backend: Any) -> Reading:
     target = backend.target
     size = target.num_qubits or UNLIMITED
     gates, quarter_turns = _gates_of(target)
-    others = {"measure", "reset"}.intersection(target.operation_names)
+    others = {"measure", "reset", *QUICK.values()}.intersection(target.operation_names)
     properties = {
         (name, on): own
         for name in sorted({*gates, *quarter_turns, *others})

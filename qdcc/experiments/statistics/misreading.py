@@ -65,7 +65,7 @@ def weighted(batch: Batch, readout: Readout, outcomes: int) -> Weighted:
 
 def _inverse_confusion(of_zero: float, of_one: float) -> Floats:
     """The weight of each true value of a bit, by row, for each value that is read, by column."""
-    return np.array([[1 - of_one, -of_one], [-of_zero, 1 - of_zero]]) / (1 - of_zero - of_one)
+    return np.asarray(np.array([[1 - of_one, -of_one], [-of_zero, 1 - of_zero]]) / (1 - of_zero - of_one))
 
 
 def _of_pairs(inverses: Floats, bits: Floats, counts: Floats) -> Weighted:

@@ -30,9 +30,9 @@ def corrected(estimates: Estimates, rounds: Sequence[Mapping[Key, Sequence[Batch
     """Return the estimates with their scores, intervals and calls corrected for readout error.
 
     `estimates` comes from `estimates_of` or `estimates_of_rounds`, and `rounds` holds the very shots behind it: one
-    mapping for fixed shots, and one for each round of a planned run. A mapping gives a circuit's batches by its task and
-    its label or part, as the tallies were given. There is one `Batch(counts, errors, outcome_bits)` for each job that
-    ran the circuit, and in a stitched program for each slot, with the errors of just that slot's bits:
+    mapping for fixed shots, and one for each round of a planned run. A mapping gives a circuit's batches by its task
+    and its label or part, as the tallies were given. There is one `Batch(counts, errors, outcome_bits)` for each
+    job that ran the circuit, and in a stitched program for each slot, with the errors of just that slot's bits:
 
         corrected(estimates, [{(entry.task, entry.label): [Batch(counts, errors, entry.outcome_bits)]}])
 
@@ -122,7 +122,7 @@ class _Task:
                 ends.append([betting_bounds(batches, outcome, tail, contest.post_selects) for outcome in outcomes])
             else:
                 ends.append([fixed_bounds(batches, outcome, tail) for outcome in outcomes])
-        lows, highs = np.moveaxis(ends, -1, 0).tolist()
+        lows, highs = np.array(ends).transpose(2, 0, 1).tolist()
         return self._scores(lows), self._scores(highs)
 
     def intervals(self, scores: Mapping[str, float]) -> dict[str, tuple[float, float]]:

@@ -9,15 +9,15 @@ from qdcc.compiler.cost import estimate
 from qdcc.compiler.devices.ibm import IbmDevice
 from qdcc.compiler.formats.qasm import is_conditional
 from qdcc.experiments.records.folder import Entry, Folder
-from qdcc.experiments.records.ledger import DeviceJob
+from qdcc.experiments.records.ledger import DeviceJob, ReadoutErrors
 from qdcc.experiments.vendors.ibm_instances import backend_in, instance_of
+from qdcc.experiments.vendors.ibm_mitigation import Mitigation, readout_errors_of, with_quick_instructions
 from qdcc.experiments.vendors.orders import Load, Terms
 from qdcc.experiments.vendors.vendor import Vendor
 from qdcc.ir.circuit import Circuit
 from qdcc.support.diagnostics import Message
 
-_REPETITION_DELAY = 250e-6  # between shots, for a backend that does not give its own
-_BROADCAST_DELAY = 2e-6  # an allowance for each conditional gate, to which calibrations give no duration
+_PRICE = IbmDevice.time_price
 
 STALE = Message(
     "`{file}` does not fit {device} as it is today",
@@ -36,12 +36,12 @@ class IbmRuntime(Vendor):
     login = "save an account with `QiskitRuntimeService.save_account(...)`"
     terms = Terms(
         unit="s",
-        per_job=2,  # IBM's rule of thumb for loading a job
+        per_job=_PRICE.per_job,  # IBM's rule of thumb for loading a job
         margin=0.5,  # wide, since the estimate is rough and a job that outruns it is lost
-        most_shots=10_000,
-        most_circuits=300,  # at 10,000 shots each, well below the 10 million executions that a job may have
-        most_broadcasts=2400,
-        most_gates=1_000_000,  # well below IBM's 5 million two-qubit gates, and 26.8 million instructions a qubit
+        most_shots=_PRICE.most_shots,
+        most_circuits=_PRICE.most_programs,  # with the most shots, well below a job's 10 million executions
+        most_broadcasts=_PRICE.most_broadcasts,
+        most_gates=_PRICE.most_gates,  # well below IBM's 5 million two-qubit gates, and 26.8 million on a qubit
         highest_cap=3 * 60 * 60,
         has_whole_caps=True,
         loses_capped_jobs=True,
@@ -79,8 +79,7 @@ class IbmRuntime(Vendor):
         for entry, circuit in self._circuits.items():
             if cause := _misfit(circuit, self._lattice):
                 raise STALE.error(file=entry.file, device=self.device, cause=cause)
-        delay = getattr(backend, "default_rep_delay", None) or _REPETITION_DELAY
-        return {entry: _load(circuit, self._lattice, delay) for entry, circuit in self._circuits.items()}
+        return {entry: _load(circuit, self._lattice) for entry, circuit in self._circuits.items()}
 
     def build(self, entries: Sequence[Entry]) -> None:
         """The sampler does not run IBM's validity check itself, for a rehearsal or for a device."""
@@ -91,17 +90,36 @@ class IbmRuntime(Vendor):
         from qdcc.compiler.formats.qpy import to_qiskit
 
         for entry in entries:
-            self._built[entry] = to_qiskit(replace(self._circuits[entry], qubits=self._lattice.size), self._lattice)
+            circuit, target = replace(self._circuits[entry], qubits=self._lattice.size), self._lattice.backend.target
+            plain = to_qiskit(circuit, self._lattice)
+            quick = with_quick_instructions(plain, circuit, self._lattice, target)
+            self._built[entry] = plain if self.is_local else quick  # the simulator has no quick instructions
             try:
-                validate_isa_circuits([self._built[entry]], self._lattice.backend.target)
+                validate_isa_circuits([quick], target)
             except IBMInputValueError as error:
                 cause = error.message.partition(" Circuits that")[0]  # the rest is advice on Qiskit's transpiler
                 raise INVALID.error(file=entry.file, device=self.device, cause=cause) from None
+
+    def _mitigation(self, entries: Sequence[Entry]) -> Mitigation:
+        """A rehearsal has none. Its noise has no coherent part, and decoupling would have it simulate every qubit."""
+        if self.is_local or not self._mitigate:
+            return Mitigation()
+        return Mitigation.of(self._circuits[entry] for entry in entries)
+
+    def readout_errors(self, entries: Sequence[Entry]) -> tuple[ReadoutErrors, ...] | None:
+        """`entries` are those of one job. The simulator misreads a 0 and a 1 alike, by the errors of the target."""
+        properties = None if self.is_local else self._lattice.backend.properties()
+        is_twirled = self._mitigation(entries).twirls_measurements
+        errors = tuple(
+            readout_errors_of(self._circuits[entry], self._lattice, properties, is_twirled) for entry in entries
+        )
+        return errors if any(any(pair) for of_circuit in errors for pair in of_circuit) else None
 
     def start(self, name: str, entries: Sequence[Entry], shots: int, cap: float) -> str:
         from qiskit_ibm_runtime import Sampler
 
         options = {"max_execution_time": int(cap), "environment": {"job_tags": [name]}}
+        options |= self._mitigation(entries).sampler_options(shots)
         job = Sampler(self._lattice.backend, options).run([self._built[entry] for entry in entries], shots=shots)
         if self.is_local:
             self._simulations[job.job_id()] = job
@@ -131,10 +149,7 @@ class IbmRuntime(Vendor):
             return replace(job, failure=f"{status}: {remote.error_message()}" if status == "ERROR" else status)
         if status != "DONE":
             return job
-        results = [
-            pub.join_data([name for name in ("c", "out") if name in pub.data]).get_counts() for pub in remote.result()
-        ]
-        return replace(job, counts=tuple({bits[::-1]: n for bits, n in counts.items()} for counts in results))
+        return replace(job, counts=tuple(_counts(pub, job.shots) for pub in remote.result()))
 
     def bill(self, job: DeviceJob) -> float | None:
         """`usage` gives 0 both for a job that never ran and for one whose usage is still being worked out."""
@@ -147,11 +162,17 @@ class IbmRuntime(Vendor):
         self._remote(job).cancel()
 
 
-def _load(circuit: Circuit, lattice: IbmDevice, delay: float) -> Load:
-    """Each conditional gate counts as a broadcast, which is the most that IBM can make of it."""
+def _counts(pub: Any, shots: int) -> dict[str, int]:
+    """The counts of the scored bits, with bit 0 first. Twirling may have taken a few more shots than were ordered."""
+    scored = pub.join_data([name for name in ("c", "out") if name in pub.data])
+    ordered = scored.slice_shots(range(min(shots, scored.num_shots)))
+    return {bits[::-1]: count for bits, count in ordered.get_counts().items()}
+
+
+def _load(circuit: Circuit, lattice: IbmDevice) -> Load:
     broadcasts = sum(map(is_conditional, circuit.gates))
     _, duration = estimate(circuit, lattice)
-    return Load(delay + duration + broadcasts * _BROADCAST_DELAY, broadcasts, len(circuit.gates))
+    return Load(lattice.time_price.per_shot(duration, broadcasts), broadcasts, len(circuit.gates))
 
 
 def _misfit(circuit: Circuit, lattice: IbmDevice) -> str | None:

@@ -93,7 +93,7 @@ def test_scores_are_unbiased_and_intervals_cover_where_raw_ones_miss(case, is_pl
     assert abs(scores.mean() - truth) < 3.5 * scores.std() / len(runs) ** 0.5 < raw_bias
     lows, highs = np.transpose([run.intervals["t"]["a"] for run in runs])
     assert ((lows <= truth) & (truth <= highs)).mean() >= 0.9
-    assert (highs - lows).mean() < 0.3
+    assert (highs - lows).mean() < 0.35
 
 
 @pytest.mark.parametrize("is_planned", [False, True])

@@ -59,13 +59,13 @@ def service(monkeypatch):
     """Hands out a snapshot as the live backend. The real sampler simulates a job when its result is asked for.
 
     As in the library, a new service has its last instance active, sends jobs by default to the first, and sees the
-    jobs of the active one.
+    jobs of the active one. Decoupling and twirling are slow to simulate, so they run only if `is_faithful` is set.
     """
     kind = create_autospec(qiskit_ibm_runtime.QiskitRuntimeService)
     service, run = kind.return_value, qiskit_ibm_runtime.Sampler.run
     service.device, service.started = copy.deepcopy(FakeManilaV2()), []
     service.instances.return_value = [instance("trial", "free"), instance("lab", "paid"), instance("dept", "paid")]
-    service.active_account.return_value = {}
+    service.active_account.return_value, service.is_faithful = {}, False
 
     def opened():
         service.active_instance.return_value = service.instances()[-1]["crn"]
@@ -78,8 +78,10 @@ def service(monkeypatch):
     def recorded(sampler, pubs, *, shots):
         if sampler.backend() is not service.device:
             return run(sampler, pubs, shots=shots)
-        job = remote_job(f"job-{len(service.started)}", lambda: run(sampler, pubs, shots=shots).result())
+        simulated = sampler if service.is_faithful else qiskit_ibm_runtime.Sampler(service.device)
+        job = remote_job(f"job-{len(service.started)}", lambda: run(simulated, pubs, shots=shots).result())
         sent = {"cap": sampler.options.max_execution_time, "tags": sampler.options.environment.job_tags}
+        sent["options"] = sampler.options
         service.started.append(SimpleNamespace(job=job, pubs=pubs, shots=shots, crn=service.device._instance, **sent))
         return job
 
@@ -122,9 +124,27 @@ def test_a_job_is_capped_and_collected_by_its_id(service, tmp_path, format):
     service.backend.assert_called_once_with("ibm_manila", instance=None, use_fractional_gates=False)
     assert [each.cap for each in service.started] == [9]
     simulated = qdcc.run(WHERE, shots=20_000, noise=True, **OPTIONS).scores["where_is_mina"]
-    assert qdcc.collect(tmp_path).scores["where_is_mina"] == close(simulated, 0.1)
+    assert qdcc.collect(tmp_path).raw.scores["where_is_mina"] == close(simulated, 0.1)
     qdcc.collect(tmp_path)
     service.started[0].job.result.assert_called_once()
+
+
+@pytest.mark.parametrize("mitigate", [True, False])
+def test_a_job_has_its_shots_and_is_corrected_by_the_calibration_of_the_day(service, tmp_path, mitigate):
+    service.is_faithful = True
+    write_copies(tmp_path, 1, [Gate("x", (0,))])
+    (job,) = qdcc.submit(tmp_path, shots=67, max_cost=9, mitigate=mitigate).sent
+    options, figures = service.started[0].options, service.device.properties().qubit_property(0)
+    assert (options.dynamical_decoupling.enable, bool(options.twirling.enable_measure)) == (mitigate, mitigate)
+    of_zero, of_one = figures["prob_meas1_prep0"][0], figures["prob_meas0_prep1"][0]
+    if mitigate:
+        of_zero = of_one = (of_zero + of_one) / 2
+    assert job.readout_errors == (((of_zero, of_one),),)
+    collected = qdcc.collect(tmp_path)
+    tally = collected.tallies["t0"]["library"]
+    assert (tally.shots, collected.raw.scores["t0"]["library"]) == (67, tally.score)
+    assert tally.score < 0.3
+    assert collected.scores["t0"]["library"] == close((tally.score - of_one) / (1 - of_zero - of_one))
 
 
 def test_a_discourse_is_collected_with_its_outcomes(service, tmp_path, discourses):
@@ -133,7 +153,7 @@ def test_a_discourse_is_collected_with_its_outcomes(service, tmp_path, discourse
     qdcc.submit(tmp_path, shots=4000, max_cost=9)
     collected, simulated = qdcc.collect(tmp_path), qdcc.run(discourses, shots=10**6, noise=True, **options)
     for task in options["tasks"]:
-        assert collected.scores[task] == close(simulated.scores[task], 0.1)
+        assert collected.raw.scores[task] == close(simulated.scores[task], 0.1)
 
 
 @pytest.mark.parametrize("device", ["ibm_manila", "mock_manila"])
