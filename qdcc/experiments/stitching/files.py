@@ -61,7 +61,7 @@ def write_programs(folder: StrPath, programs: Iterable[StitchedProgram]) -> list
 
 
 def kept_files(folder: StrPath) -> set[str]:
-    """The programs that an earlier run left in the folder. It is an error if keeping a run there could harm other files.
+    """The programs that an earlier run left in the folder. It is an error if a new run could replace other files.
 
     Call this before a run too, so that it is not made in vain.
     """

@@ -38,6 +38,7 @@ class InTurn:
         return Programs(jobs)
 
     def stitched(self, wanted: Mapping[int, int]) -> Programs | None:
+        """None if the device cannot reset a qubit, or has no price to save on."""
         device = self._device
         if not (device and device.can_reset and self._circuits[0].cost.price):
             return None

@@ -1,9 +1,9 @@
 """Choosing the shots of each program, and how often each circuit stands in it, where circuits run in turn.
 
 A circuit that stands r times in a program of s shots gets r × s shots. So few shots need many slots, and with them many
-programs and fees, while many shots round each circuit's number up. The least price is a kind of bin packing, and this is
-a heuristic for it. It fills programs with shots that are all wanted, and before each one it prices a last program that
-rounds up whatever is left. The cheapest of those endings wins.
+programs and fees, while many shots round each circuit's number up. The least price is a kind of bin packing, and this
+is a heuristic for it. It fills programs with shots that are all wanted, and before each one it prices a last program
+that rounds up whatever is left. The cheapest of those endings wins.
 """
 
 from collections.abc import Mapping, Sequence

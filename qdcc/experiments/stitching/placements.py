@@ -143,7 +143,7 @@ class Placements:
         return max(1, copies)
 
     def _check(self, qubits: int) -> Placement | None:
-        """The candidates were ranked with the waits of the circuit's own place, so each is estimated anew before use."""
+        """The candidates were ranked with the waits of the circuit's own place, so each is estimated anew."""
         if qubits not in self._checked:
             homes = dict(zip(self._qubits, self._candidates[qubits], strict=True))
             fidelity, duration = estimate(moved(self._circuit, homes), self._placer.lattice)

@@ -78,7 +78,7 @@ class SideBySide:
         )
 
     def _filled(self, queue: list[tuple[int, int]], wanted: Mapping[int, int]) -> dict[int, list[Placement]]:
-        """Take circuits from the heap `queue` for one program. Each place goes to whichever can use it for most shots."""
+        """Take circuits from the heap `queue` for one program. Each place goes to the one that needs it most."""
         places: dict[int, list[Placement]] = {}
         again: list[tuple[int, int]] = []
         missed: list[tuple[int, int]] = []
