@@ -99,9 +99,11 @@ class Pecos(Emulator):
         return circuit, circuit.n_qubits
 
     def build(self, entries: Sequence[Entry]) -> None:
-        from pytket.extensions.quantinuum import QuantinuumAPIOffline, QuantinuumBackend
+        from pytket.extensions.quantinuum.backends.api_wrappers import QuantinuumAPIOffline
+        from pytket.extensions.quantinuum.backends.quantinuum import QuantinuumBackend
 
-        self._backend = QuantinuumBackend(f"{self._machine}LE", api_handler=QuantinuumAPIOffline())
+        offline: Any = QuantinuumAPIOffline()  # the parameter's annotation names only its subclass
+        self._backend = QuantinuumBackend(f"{self._machine}LE", api_handler=offline)
         for entry in entries:
             for predicate in self._backend.required_predicates:
                 if not predicate.verify(self._programs[entry]):
