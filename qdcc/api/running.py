@@ -9,6 +9,7 @@ from qdcc.experiments.simulating.result import Run
 from qdcc.experiments.simulating.running import simulated_run
 from qdcc.experiments.simulating.settings import RunOptions, RunSettings
 from qdcc.experiments.stitching.files import kept_files
+from qdcc.support.diagnostics import UsageError
 from qdcc.support.figures import plot_format
 from qdcc.support.files import StrPath
 from qdcc.support.keywords import checks_keywords
@@ -43,9 +44,12 @@ def run(
     settings.check(compiling)
     if keep is not None:
         kept_files(keep)  # a folder that cannot take the programs is refused before the wait
+    workers, loaded = Workers(jobs, scheduler), load(program)
     if plot is not None:
         plot_format(plot)
-    workers, loaded = Workers(jobs, scheduler), load(program)
+        compiling["tasks"] = [task.name for task in loaded.select(compiling.get("tasks", ()))]
+        if all(loaded.tasks[name].expects is None for name in compiling["tasks"]):
+            raise UsageError("a plot of accuracy needs tasks with `expects`")
     result = simulated_run(loaded, compiling, settings, workers, progress)
     if keep is not None:
         result.keep(keep)

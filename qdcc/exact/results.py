@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from qdcc.exact.rounding import ABSOLUTE_TIE, RELATIVE_TIE
 from qdcc.support.diagnostics import UsageError
 from qdcc.support.files import StrPath, json_bytes, write_files
-from qdcc.support.tables import NOTEBOOK_ROWS, Table
+from qdcc.support.tables import NOTEBOOK_ROWS, Table, inert_cell
 
 
 def tied(a: float, b: float) -> bool:
@@ -134,9 +134,9 @@ class Results:
         writer = csv.writer(text := io.StringIO())
         writer.writerow(["task", "label", "score", "answer", "margin", "expects"])
         for name, result in self.tasks.items():
-            verdict = _inert(result.answer or ""), result.margin, _inert(result.expects or "")
+            verdict = inert_cell(result.answer or ""), result.margin, inert_cell(result.expects or "")
             scores = result.scores.items() or [("", "")]
-            writer.writerows([_inert(name), _inert(label), score, *verdict] for label, score in scores)
+            writer.writerows([inert_cell(name), inert_cell(label), score, *verdict] for label, score in scores)
         return text.getvalue()
 
     def save(self, path: StrPath) -> None:
@@ -193,9 +193,3 @@ def format_of(path: StrPath) -> str:
     if (suffix := Path(path).suffix.lower()) not in (".json", ".csv"):
         raise UsageError(f"the file for the scores should end in `.json` or `.csv`, and `{path}` does not")
     return suffix[1:]
-
-
-def _inert(cell: str) -> str:
-    """A spreadsheet would run a name that starts like a formula, so such a name gets a leading quote."""
-    is_formula = cell.lstrip().startswith(("=", "+", "-", "@")) or cell.startswith(("\t", "\r"))
-    return f"'{cell}" if is_formula else cell

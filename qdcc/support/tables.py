@@ -59,5 +59,11 @@ def html_table(header: Iterable[str], rows: Iterable[str]) -> str:
     return f'<table class="tex2jax_ignore mathjax_ignore"><thead><tr>{titles}</tr></thead>\n{"".join(rows)}</table>'
 
 
+def inert_cell(cell: str) -> str:
+    """A spreadsheet would run a name that starts like a formula, so such a name gets a leading quote."""
+    is_formula = cell.lstrip().startswith(("=", "+", "-", "@")) or cell.startswith(("\t", "\r"))
+    return f"'{cell}" if is_formula else cell
+
+
 def _shortened(cell: str) -> str:
     return printable(cell if len(cell) <= _LONGEST_CELL else cell[: _LONGEST_CELL - 1] + "…")

@@ -6,10 +6,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, get_args
 
-from qdcc.exact.results import _inert
 from qdcc.support.diagnostics import UsageError, listed
 from qdcc.support.files import StrPath, write_files
-from qdcc.support.tables import Table
+from qdcc.support.tables import Table, inert_cell
 from qdcc.views.report.plot import plotted
 from qdcc.views.report.points import Point, SizePoint
 from qdcc.views.style import Style
@@ -33,7 +32,7 @@ class Report:
         return {"by": self.by, "unit": self.unit, "confidence": self.confidence, "rows": list(map(_row, self.points))}
 
     def to_csv(self) -> str:
-        rows = [{**_row(point), "run": _inert(point.run), "unit": _inert(self.unit)} for point in self.points]
+        rows = [{**_row(point), "run": inert_cell(point.run), "unit": inert_cell(self.unit)} for point in self.points]
         writer = csv.DictWriter(text := io.StringIO(), list(rows[0]))
         writer.writeheader()
         writer.writerows(rows)

@@ -113,6 +113,7 @@ def test_a_budget_is_in_the_devices_own_unit(options, unit):
     [
         ({"budget": 50, "shots": 10}, "choose the shots"),
         ({"until_called": True, "epsilon": 0.1}, "choose the shots"),
+        ({"plot": "never.svg"}, "needs tasks with `expects`"),
         ({"rounds": 3}, "`rounds` goes with"),
         ({"stitch": True, "epsilon": 0.1}, "does not go with `epsilon`"),
     ],
