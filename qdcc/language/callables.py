@@ -16,6 +16,10 @@ class Callee:
     def __call__(self, *wires: str) -> Call:
         return Call(self.name, names_of(wires))
 
+    def inverse(self) -> Call:
+        """The statement that undoes a text without parameters."""
+        return self().inverse()
+
 
 Statements = Call | Callee | Iterable["Statements"]
 """A statement, a text without parameters, or any nesting of lists of these."""
@@ -38,6 +42,7 @@ def block_of(statements: Statements) -> Block:
         return (statements(),)
     if isinstance(statements, str) or not isinstance(statements, Iterable):
         raise UsageError(f"a statement is a call such as `greets(mina, omar)`, not `{statements!r}`")
+    _require_order(statements)
     return tuple(call for each in statements for call in block_of(each))
 
 
@@ -52,4 +57,12 @@ def name_of(thing: object) -> str:
 
 def names_of(things: Iterable[object]) -> tuple[str, ...]:
     """One string is one name, and not a name for each of its letters."""
-    return (things,) if isinstance(things, str) else tuple(map(name_of, things))
+    if isinstance(things, str | Callee):
+        return (name_of(things),)
+    _require_order(things)
+    return tuple(map(name_of, things))
+
+
+def _require_order(things: Iterable[object]) -> None:
+    if isinstance(things, set | frozenset):
+        raise UsageError("a set has no order, so the program would change from run to run; give a list")

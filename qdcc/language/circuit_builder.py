@@ -28,6 +28,8 @@ class Expression:
     is_compound: bool = False
     """Whether it needs brackets to be part of another expression."""
 
+    __array_ufunc__ = None  # so that a NumPy number on the left of an operator defers to this class
+
     @property
     def size(self) -> Expression:
         """The number of these qubits."""
@@ -105,6 +107,12 @@ class Expression:
     def __iter__(self) -> NoReturn:
         raise UsageError(f"`{self.source}` has no value yet, so Python cannot loop over it; use the circuit's `loop`")
 
+    def __index__(self) -> NoReturn:
+        raise UsageError(f"`{self.source}` has no value yet, so Python cannot count with it; use the circuit's `loop`")
+
+    def __len__(self) -> NoReturn:
+        raise UsageError(f"`{self.source}` has no value yet, so Python cannot take its length; use its `size`")
+
 
 Value = Expression | float
 
@@ -138,7 +146,7 @@ class CircuitBuilder:
         self._add(_invocation(name.name if isinstance(name, CircuitBuilder) else name, arguments, named))
 
     def angle(self) -> Expression:
-        """A new trainable angle, which several gates may share. In a loop, each pass has its own."""
+        """A new trainable angle, which several gates may share. In a loop, each iteration has its own."""
         name = self._new_name("angle")
         self._add(f"let {name} = ?")
         return Expression(name)

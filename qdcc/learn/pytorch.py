@@ -36,7 +36,10 @@ class TorchModule(torch.nn.Module):  # type: ignore[misc]
 
     def scores(self, angles: torch.Tensor, rows: Rows = None) -> torch.Tensor:
         """The scores under other angles, such as those that another module puts out."""
-        return _Scores.apply(angles, self._objective, None if rows is None else torch.as_tensor(rows).tolist())
+        if not angles.is_floating_point():  # the scores take the type of the angles
+            angles = angles.double()
+        positions = rows.tolist() if isinstance(rows, torch.Tensor) else rows
+        return _Scores.apply(angles, self._objective, positions)
 
     def weights(self) -> Weights:
         """The present angles, for any command. Words that were given and that these tasks lack pass through."""
@@ -45,7 +48,7 @@ class TorchModule(torch.nn.Module):  # type: ignore[misc]
 
 class _Scores(torch.autograd.Function):  # type: ignore[misc]
     @staticmethod
-    def forward(context: Any, angles: torch.Tensor, objective: Objective, rows: list[int] | None) -> torch.Tensor:
+    def forward(context: Any, angles: torch.Tensor, objective: Objective, rows: Rows) -> torch.Tensor:
         scores, context.pullback = objective.scores_with_pullback(_array(angles), rows)
         return angles.new_tensor(scores)
 

@@ -7,7 +7,7 @@ import io
 import json
 import re
 import reprlib
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, TextIO
 
 from qdcc.readers.options import Columns, Format
@@ -50,7 +50,7 @@ def _require_rows(data: object) -> None:
     """Some values can be iterated, but give bytes or the names of their columns, or have no order."""
     if hasattr(data, "columns"):
         raise UsageError('`read` takes the rows of a data frame, such as those of `frame.to_dict("records")`')
-    if not isinstance(data, Iterable) or isinstance(data, bytes | bytearray | Mapping | Set):
+    if not isinstance(data, Iterable) or isinstance(data, bytes | bytearray | Mapping | set | frozenset):
         raise UsageError(f"`read` takes a path, a stream of text or a list of rows, not a `{type(data).__name__}`")
 
 

@@ -5,6 +5,7 @@ each row of a data file becomes one task.
 """
 
 import os
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple, TextIO
@@ -24,12 +25,18 @@ from qdcc.readers.tables.formats import format_of
 from qdcc.readers.tables.labelled import LabelledRequest, labelled_program
 from qdcc.readers.tables.lexicon import TypedLexicon
 from qdcc.readers.tables.words import plain
-from qdcc.support.diagnostics import Diagnostic, Source, UsageError
+from qdcc.support.diagnostics import Diagnostic, Message, Source, UsageError
 from qdcc.support.files import StrPath, read_source, require_apart, write_files
 from qdcc.support.keywords import require_choice
 
 Input = StrPath | TextIO | Rows
 
+TEXT_FOR_PATH = Message(
+    "cannot read `{start}`: no such file or directory",
+    help="a string is a path; to read the text itself from Python, give `io.StringIO(text)`",
+)
+
+_SHOWN = 80  # the most characters of such a text that a message repeats
 _CHOICES = {"format": Format, "compose": Compose, "kind": Kind, "join": Join, "parser": ParserName, "quoting": Quoting}
 _ONLY_FOR_ROWS = ("kind", "weights", "absolute", "referent", "pronoun", "fix_referent", "join", "learn_weights")
 _ONLY_FOR_STORIES = ("question", "vocabulary", "parser")
@@ -45,9 +52,16 @@ def read_input(given: Input, options: ReadOptions) -> ReadProgram:
     for name, choices in _CHOICES.items():
         if (value := options.get(name)) is not None:
             require_choice(name, value, choices)
+    if isinstance(given, str) and _is_text(given):
+        raise TEXT_FOR_PATH.error(start=given if len(given) <= _SHOWN else given[:_SHOWN] + "…")
     if not _has_typed_lexicon(options) and options.get("compose") in (None, "circuit"):
         return _read_stories(given, options)
     return _read_rows(given, options)
+
+
+def _is_text(path: str) -> bool:
+    """Whether a string that names no file has several words, and no ending such as `.txt`."""
+    return len(path.split()) > 1 and not re.search(r"\.\w+\Z", path) and not os.path.lexists(path)
 
 
 def _has_typed_lexicon(options: ReadOptions) -> bool:

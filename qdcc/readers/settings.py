@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from qdcc.language import printer
@@ -12,11 +12,18 @@ from qdcc.readers.tables.words import plain
 from qdcc.support.diagnostics import UsageError
 from qdcc.support.files import StrPath
 
+_ONE_COLUMN = ("label", "weights", "referent", "pronoun", "question")
+
 
 def columns_of(options: ReadOptions, *, is_story: bool) -> Columns:
     text = options.get("text", ())
+    texts = tuple(text) if isinstance(text, Iterable) and not isinstance(text, str) else (text,)
+    others = [column for name in _ONE_COLUMN if (column := options.get(name)) is not None]
+    for column in (*texts, *others):
+        if not isinstance(column, str):
+            raise UsageError(f'a column is given as a string, such as `"review"` or `"2"`, not as `{column!r}`')
     return Columns(
-        text=(text,) if isinstance(text, str) else tuple(text),
+        text=texts,
         label=options.get("label"),
         weights=options.get("weights"),
         referent=options.get("referent"),

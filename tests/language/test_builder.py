@@ -202,6 +202,18 @@ def test_any_word_stays_text(word):
     assert (program.tasks[word].labels, list(program.checked.nouns)) == ((word,), [word, "other noun"])
 
 
+def test_a_text_that_stands_as_a_statement_has_an_inverse():
+    b = qdcc.ProgramBuilder()
+    story = b.text("story", b.box("hums", 1)(b.noun("Mina")))
+    b.scalar("undone", story, story.inverse(), b.test("Mina"))
+    assert scores(b.build(), random_weights=1) == {"undone": close({"value": 1})}
+
+
+def test_a_numpy_number_can_scale_an_angle():
+    angle = qdcc.ProgramBuilder().circuit("c").angle()
+    assert (np.float64(0.5) * angle).source == "0.5 * angle1"
+
+
 def test_the_checker_reports_errors_at_their_lines():
     b = qdcc.ProgramBuilder()
     b.scalar("s", b.box("greets", 2)(b.noun("Mina")))
@@ -224,6 +236,9 @@ def test_the_checker_reports_errors_at_their_lines():
         (lambda b: b.model(ansatz="iqp } noun x { ansatz = iqp"), "`ansatz` takes"),
         (lambda b: b.model(ansatz="iqp, qubits = 3"), "`ansatz` takes"),
         (lambda b: b.word("w", "n noun x"), "takes a type"),
+        (lambda b: b.word("w", None), "takes a type"),
+        (lambda b: b.text("t", {b.call("one"), b.call("two")}), "no order"),
+        (lambda b: b.text("t", parameters={"a", "b"}), "no order"),
         (lambda b: b.closest("c", "t", []), "at least one candidate"),
         (lambda b: b.discourse("d", ""), "one or more words"),
         (lambda b: b.part("a", weight=float("nan")), "from 0 up"),
@@ -241,6 +256,8 @@ def test_what_cannot_be_printed_is_refused_and_leaves_nothing(mistake, cause):
     [
         (lambda c: bool(c.qubits.size > 1), "`when`"),
         (lambda c: list(c.qubits), "`loop`"),
+        (lambda c: range(c.qubits.size), "`loop`"),
+        (lambda c: len(c.qubits), "`size`"),
         (lambda c: c.apply("rx", "?", c.qubits[0]), "finite numbers"),
         (lambda c: c.otherwise().__enter__(), "straight after"),
     ],

@@ -55,6 +55,17 @@ def test_single_precision():
     assert module.angles.grad.abs().max() > 0.01
 
 
+def test_whole_angles_give_scores_that_are_not_rounded(module):
+    ones = torch.ones_like(module.angles)
+    assert torch.equal(module.scores(ones.long()), module.scores(ones))
+
+
+@pytest.mark.parametrize("rows", [0, slice(2), [4], torch.tensor([True, False, True, False])])
+def test_rows_are_a_list_of_positions(module, rows):
+    with pytest.raises(qdcc.UsageError, match="whole numbers from 0 to 3"):
+        module(rows)
+
+
 def test_an_optimiser_learns_weights_that_other_commands_take():
     module = qdcc.torch_module(MIXED, random_weights=1, tasks=["alike"])
     optimiser = torch.optim.Adam(module.parameters(), lr=0.05)

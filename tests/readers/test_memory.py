@@ -18,6 +18,7 @@ Labelled = namedtuple("Labelled", ["label", "text"])
 SHAPES = {
     "pairs": (lambda: PAIRS, {}),
     "a generator of lists": (lambda: map(list, PAIRS), {}),
+    "a mapping's items": (lambda: dict(PAIRS).items(), {}),
     "an array": (lambda: np.array(PAIRS), {}),
     "mappings": (lambda: [{"Text": t, "label": label, "on": datetime.date.min} for t, label in PAIRS], {}),
     "chosen keys": (lambda: [{"x": text, "y": label} for text, label in PAIRS], {"text": "x", "label": "y"}),
@@ -69,6 +70,28 @@ def test_numbers_and_lists_are_cells():
 def test_a_plain_string_is_a_path():
     with pytest.raises(qdcc.QdccError, match=r"cannot read `Mina rests\.`: no such file"):
         qdcc.read("Mina rests.")
+
+
+@pytest.mark.parametrize("reader", READERS[:2], ids=["english", "sequence"])
+@pytest.mark.parametrize("sentences", [1, 1000])
+def test_a_text_in_place_of_a_path_is_told_how_to_be_read(sentences, reader):
+    with pytest.raises(qdcc.QdccError) as caught:
+        qdcc.read("Mina rests.\n" * sentences, **reader)
+    assert "io.StringIO" in caught.value.diagnostics[0].help
+    assert len(str(caught.value)) < 300
+
+
+@pytest.mark.parametrize("path", ["my stories.txt", "x" * 1000], ids=["missing", "too long"])
+def test_a_wrong_path_is_not_taken_for_text(path):
+    with pytest.raises(qdcc.QdccError, match="cannot read") as caught:
+        qdcc.read(path)
+    assert "StringIO" not in str(caught.value)
+
+
+@pytest.mark.parametrize("columns", [{"text": 2}, {"text": ["1", 2]}, {"text": "2", "label": 0}])
+def test_a_column_is_a_string(columns):
+    with pytest.raises(qdcc.UsageError, match="a column is given as a string"):
+        qdcc.read(PAIRS, **columns)
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache
 from importlib.resources import files
 from itertools import pairwise
@@ -50,10 +51,10 @@ def parse_sequent(text: str) -> Sequent:
 
 def parse_type(text: str, option: str = "type") -> Formula:
     """A type that is given as an option. Raises `UsageError` if it is none."""
-    try:
-        return parse_sequent(f"-> {text}").succedent
-    except QdccError:
-        raise UsageError(f"`{option}` takes a type such as `n` or `n\\s`, not `{text}`") from None
+    if isinstance(text, str):
+        with suppress(QdccError):
+            return parse_sequent(f"-> {text}").succedent
+    raise UsageError(f"`{option}` takes a type such as `n` or `n\\s`, not `{text}`")
 
 
 def is_one_expression(text: str) -> bool:

@@ -17,20 +17,25 @@ _LONGEST_EVENT = 3  # statements, once `opposes` is written out
 
 
 class _World(NamedTuple):
-    headings: tuple[str, ...]
-    """The ways to walk, in clockwise order."""
+    walks: tuple[str, ...]
+    """The verb for each heading, in clockwise order."""
     turns: dict[str, int]
     """How many headings each verb moves on by."""
     declarations: str
     """The source that declares those verbs."""
 
 
+_Event = tuple[str, ...]
+"""A verb and its actors. Half of all stories are rejected, so only the events of the others become statements."""
+
 _WHO, _WHO_WHOM = ("who",), ("who", "whom")
 _TURNS_LEFT = Call("turns_left", _WHO)
 _WORLDS = {
-    2: _World(("north", "south"), {"turns_around": 1}, printer.declaration(printer.box("turns_around", _WHO))),
+    2: _World(
+        ("walks_north", "walks_south"), {"turns_around": 1}, printer.declaration(printer.box("turns_around", _WHO))
+    ),
     4: _World(
-        ("north", "east", "south", "west"),
+        ("walks_north", "walks_east", "walks_south", "walks_west"),
         {"turns_right": 1, "turns_around": 2, "turns_left": 3},
         printer.declaration(printer.box("turns_left", _WHO))
         + printer.text("turns_right", [_TURNS_LEFT.inverse()], _WHO)
@@ -56,8 +61,9 @@ def following(stories: int = 1000, *, directions: int = 2, actors: Sequence[int]
     title = printer.comment(f"Following stories with {directions} directions, from seed {seed}.")
     parts = [title + printer.model({"ansatz": "sim4(layers = 3)", "qubits": 1}), _vocabulary(world, names)]
     for index, label in enumerate(labels):
-        sentences, pair = _story_with(label == "yes", world, names[: draw.choice(actors)], draw)
-        answers = {"yes": (_said("same_way", *pair),), "no": (_said("other_way", *pair),)}
+        events, pair = _story_with(label == "yes", world, names[: draw.choice(actors)], draw)
+        sentences = map(_statement, events)
+        answers = {"yes": (_statement(("same_way", *pair)),), "no": (_statement(("other_way", *pair)),)}
         story = f"story{index}"
         parts.append(printer.text(story, sentences) + printer.question(f"q{index}", story, answers, label))
     return printer.paragraphs(parts)
@@ -68,7 +74,7 @@ def _vocabulary(world: _World, actors: Sequence[str]) -> str:
     declarations = [
         printer.declaration(printer.noun("person")),
         printer.declaration(*(printer.noun(actor, state="person") for actor in actors)),
-        printer.declaration(*(printer.box(f"walks_{heading}", _WHO) for heading in world.headings)),
+        printer.declaration(*(printer.box(verb, _WHO) for verb in world.walks)),
         printer.declaration(printer.box("follows", _WHO_WHOM, {"ancillas": 1})),
         printer.declaration(printer.box("same_way", compared), printer.box("other_way", compared)),
         world.declarations,
@@ -78,9 +84,9 @@ def _vocabulary(world: _World, actors: Sequence[str]) -> str:
 
 
 @lru_cache(4096)
-def _said(verb: str, *actors: str) -> Call:
+def _statement(event: _Event) -> Call:
     """Stories repeat a few statements, and it is quicker to find one than to make it again."""
-    return Call(verb, actors)
+    return Call(event[0], event[1:])
 
 
 def _largest_cast(actors: Sequence[int]) -> int:
@@ -92,29 +98,30 @@ def _largest_cast(actors: Sequence[int]) -> int:
 
 def _story_with(
     same: bool, world: _World, cast: Sequence[str], draw: random.Random
-) -> tuple[list[Call], tuple[str, str]]:
+) -> tuple[list[_Event], tuple[str, str]]:
     """A story and a pair to ask about, by rejection sampling."""
     while True:
-        sentences, heading = _story(world, cast, draw)
+        events, heading = _story(world, cast, draw)
         one, other = draw.sample(cast, 2)
         if (heading[one] == heading[other]) == same:
-            return sentences, (one, other)
+            return events, (one, other)
 
 
-def _story(world: _World, cast: Sequence[str], draw: random.Random) -> tuple[list[Call], dict[str, int]]:
-    """The sentences, and each actor's last heading."""
-    directions = len(world.headings)
+def _story(world: _World, cast: Sequence[str], draw: random.Random) -> tuple[list[_Event], dict[str, int]]:
+    """The events of one story, and each actor's last heading."""
+    directions = len(world.walks)
     heading = {actor: draw.randrange(directions) for actor in cast}
-    sentences = [_said(f"walks_{world.headings[heading[actor]]}", actor) for actor in cast]
+    events: list[_Event] = [(world.walks[heading[actor]], actor) for actor in cast]
+    turns, pursuits = list(world.turns.items()), (("follows", 0), ("opposes", directions // 2))
     turning = draw.uniform(0, _MOST_TURNING)
     for _ in range(draw.randint(len(cast), _MOST_EVENTS * len(cast))):
         who, whom = draw.sample(cast, 2)
         if draw.random() < turning:
-            verb = draw.choice(list(world.turns))
-            sentences.append(_said(verb, who))
-            heading[who] = (heading[who] + world.turns[verb]) % directions
+            verb, turn = draw.choice(turns)
+            events.append((verb, who))
+            heading[who] = (heading[who] + turn) % directions
         else:
-            verb, turn = draw.choice((("follows", 0), ("opposes", directions // 2)))
-            sentences.append(_said(verb, who, whom))
+            verb, turn = draw.choice(pursuits)
+            events.append((verb, who, whom))
             heading[who] = (heading[whom] + turn) % directions
-    return sentences, heading
+    return events, heading

@@ -12,7 +12,7 @@ _NO_STORY = re.compile(r"(?i)\.|~\$|(readme|licen[cs]e)\.")
 
 def files_in(path: Path) -> list[Path]:
     """A file itself, or the stories and tables in a folder and below it, but for hidden ones and notes about it."""
-    if not path.is_dir():
+    if not os.path.isdir(path):
         return [path]
 
     def refuse(error: OSError) -> None:
