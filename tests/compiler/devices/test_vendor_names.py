@@ -6,7 +6,9 @@ import re
 from tests.helpers import ROOT
 
 VENDORS = re.compile(r"quantinuum|helios|hqc|hqslib|nexus|ibm|\bH2-|\biqm\b|ionq", re.IGNORECASE)
-OWN_MODULES = re.compile(r"(devices|vendors)/(quantinuum|nexus|helios|emulators|ibm\w*|registry)\.py|hardness/hqslib\.py")
+OWN_MODULES = re.compile(
+    r"(devices|vendors)/(quantinuum|nexus|helios|emulators|ibm\w*|registry|calibrations)\.py|hardness/hqslib\.py"
+)
 ALLOWED = {
     "compiler/options.py": {"quantinuum", "ibm"},  # the names of the targets
     "compiler/cost.py": {"hqc"},  # `cost.hqc` and `cost.hqc_per_shot`
