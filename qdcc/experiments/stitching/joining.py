@@ -34,4 +34,4 @@ def joined(circuits: Sequence[Circuit]) -> Circuit:
 
 def moved(circuit: Circuit, homes: Mapping[int, int]) -> Circuit:
     """The same circuit on other qubits of its device."""
-    return circuit.with_gates(placed(circuit.gates, homes), max(circuit.qubits, 1 + max(homes.values())))
+    return circuit.with_gates(placed(circuit.gates, dict(homes)), max(circuit.qubits, 1 + max(homes.values())))

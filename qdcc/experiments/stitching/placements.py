@@ -156,8 +156,8 @@ class Placements:
         """The best homes on each set of qubits that promises to be good enough."""
         if not self._qubits or 2 * len(self._qubits) > self._placer.lattice.qubits:
             return {}
-        pairs = {gate.qubits for gate in self._circuit.gates if len(gate.qubits) == 2}
-        rows = np.vstack([self._qubits, self._placer.embeddings(self._qubits, pairs)])
+        pairs: set[Pair] = {gate.qubits for gate in self._circuit.gates if len(gate.qubits) == 2}
+        rows = np.vstack([np.array(self._qubits), self._placer.embeddings(self._qubits, pairs)])
         losses = self._losses(rows)
         good = np.flatnonzero(np.isfinite(losses) & (losses <= losses[0] - log(KEPT_FIDELITY)))
         candidates: dict[int, list[int]] = {}
@@ -178,7 +178,8 @@ class Placements:
         for waits in as_late_as_possible(self._circuit, self._placer.lattice).waits.values():
             for qubit, time in waits:
                 waited[qubit] += time
-        return losses + self._placer.idle_rates[rows] @ np.array(list(waited.values()))
+        losses += self._placer.idle_rates[rows] @ np.array(list(waited.values()))
+        return losses
 
 
 def _mask(qubits: Iterable[int]) -> int:
