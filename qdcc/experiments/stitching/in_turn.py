@@ -15,6 +15,8 @@ from qdcc.experiments.stitching.programs import Job, Part, Programs, StitchedPro
 
 _UNLIMITED = 1 << 53  # shots; a float holds every whole number up to this
 
+_GATES_WORTH_A_FEE = 4_000  # a program that is shorter by so many gates is worth one more fee in further shots
+
 
 class InTurn:
     """Circuits are named by their index. Without a price list, each shot costs 1 and there is no fee."""
@@ -55,7 +57,8 @@ class InTurn:
             items.append(Item(max(1, circuit.scored), max(1, len(circuit.gates) + resets), price.per_shot))
             scratch = max(scratch, bit_count(circuit) - circuit.scored)
         most_shots = min(price.most_shots or _UNLIMITED for price in self._prices)
-        return Packer(items, max(1, self._device.most_bits - scratch), self._device.most_gates, most_shots, self.fee)
+        most_bits = max(1, self._device.most_bits - scratch)
+        return Packer(items, most_bits, self._device.most_gates, most_shots, self.fee, self.fee / _GATES_WORTH_A_FEE)
 
     def _program(self, layout: Layout, device: Device) -> StitchedProgram:
         repeats = sorted(layout.repeats.items())

@@ -42,6 +42,8 @@ class Packer:
     most_gates: int
     most_shots: int
     fee: float
+    gate_penalty: float = 0.0
+    """What each gate of a program counts for. It is not billed, but a long program is slow to write and to load."""
 
     def layouts(self, wanted: Mapping[int, int]) -> list[Layout]:
         """Programs that give each circuit at least the shots wanted. One that is past the limits stands alone."""
@@ -60,7 +62,8 @@ class Packer:
                 break
             layout = self._fullest(queue, left)
             layouts.append(layout)
-            fees += self.fee * layout.times
+            length = sum(self.items[index].gates * slots for index, slots in layout.repeats.items())
+            fees += self.fee * layout.times + self.gate_penalty * length
         if not left and fees < least_extra:
             return layouts
         kept, rounded_up = ending
@@ -116,7 +119,7 @@ class Packer:
         return grants, list(held)
 
     def _last(self, left: Mapping[int, int]) -> tuple[Layout, float] | None:
-        """The cheapest single program for all that is left, if there is one, and the price of its unwanted shots."""
+        """The cheapest single program for all that is left, if there is one, and what its waste and length add."""
         if not self._holds_one_of_each(left):
             return None
         wanted = np.array(list(left.values()), dtype=float)
@@ -131,7 +134,8 @@ class Packer:
         fits = (repeats @ bits <= self.most_bits) & (repeats @ gates <= self.most_gates)
         if not fits.any():
             return None
-        waste = np.where(fits, (repeats * trials[:, None] - wanted) @ prices, inf).round(_DIGITS)
+        extra = (repeats * trials[:, None] - wanted) @ prices + self.gate_penalty * (repeats @ gates)
+        waste = np.where(fits, extra, inf).round(_DIGITS)
         best = int(waste.argmin())
         shots = int(trials[best])
         return Layout({index: -(-count // shots) for index, count in left.items()}, shots), float(waste[best])

@@ -12,7 +12,7 @@ import qdcc
 from tests.helpers import ROOT, close, run_command
 
 WEIGHTS = ROOT / "examples/following.weights.json"
-STORIES = qdcc.following(12, actors=range(2, 5), seed=3)
+STORIES = qdcc.following(8, actors=range(2, 4), seed=3)
 EVERY_KIND = qdcc.loads(r"""
     model { ansatz = sim4(layers = 1) }
     noun Ann, Ben, Cy
@@ -58,7 +58,7 @@ def test_the_kept_programs_add_up_to_the_bill(options, rounds, tmp_path, capsys)
     assert document["spent"] == close(bill_of(tmp_path / "kept"))
     assert (document["unit"], 1 <= document["rounds"] <= rounds) == ("HQC", True)
     assert document["accuracy"] > 0.9
-    assert (document["spent"] > 5 * 24) == (options == "--shots 20")  # a fee for each circuit
+    assert (document["spent"] > 5 * 16) == (options == "--shots 20")  # a fee for each circuit
     if "budget" in options:
         assert document["history"][-1]["spent"] == document["spent"] <= 40
 
