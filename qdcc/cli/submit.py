@@ -10,6 +10,7 @@ from click.core import ParameterSource
 
 import qdcc
 from qdcc.cli import arguments
+from qdcc.cli.loading import load_apart
 from qdcc.cli.output import complain, print_json, progress_bar
 from qdcc.support.diagnostics import counted, printable
 
@@ -51,6 +52,7 @@ _NEXT_STEPS = {
 @arguments.json
 def submit(source: Path, yes: bool, no_mitigation: bool, jobs: int, json: bool, **options: Any) -> None:
     """Send a program, or a folder of compiled circuits, to a device."""
+    from qdcc.experiments.vendors.submitting import names_a_program
 
     def confirm(quote: "Quote") -> bool:
         is_approved = yes or options["max_cost"] is not None or quote.is_local or quote.is_approved
@@ -62,9 +64,10 @@ def submit(source: Path, yes: bool, no_mitigation: bool, jobs: int, json: bool, 
     # A folder takes no option of a compile, and a planned run chooses its own `test`, so defaults are not passed on.
     source_of = click.get_current_context().get_parameter_source
     given = {name: value for name, value in options.items() if source_of(name) is not ParameterSource.DEFAULT}
+    work = load_apart(source, [], None) if names_a_program(source) else source
     with progress_bar("submitting") as progress:
         submission = qdcc.submit(
-            source, confirm=confirm, mitigate=not no_mitigation, jobs=jobs, progress=progress, **given
+            work, confirm=confirm, mitigate=not no_mitigation, jobs=jobs, progress=progress, **given
         )
     complain(submission.warnings)
     if json:
@@ -85,4 +88,4 @@ def _report(submission: "qdcc.Submission", retry: bool) -> None:
     elif failed := sum(job.failure is not None for job in submission.earlier if not retry):
         print(f"{counted(failed, 'earlier job')} failed or stopped; `--retry` sends again what is still owed.")
     record = printable(shlex.join([str(submission.folder), "--device", submission.quote.device]))
-    print(f"The ids are in jobs.json. Fetch the scores with `qdcc collect {record}`.")
+    print(f"The ids are on record in the folder. Fetch the scores with `qdcc collect {record}`.")

@@ -9,6 +9,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from qdcc.compiler.compiled import SUFFIXES, CompiledCircuit
+from qdcc.compiler.formats.dialect import dialect_of
+from qdcc.compiler.formats.registers import Registers
 from qdcc.compiler.options import Format
 from qdcc.experiments.records.folder import Entry, Folder
 from qdcc.experiments.records.ledger import Counts, DeviceJob
@@ -92,10 +94,19 @@ def write_round(path: Path, programs: "Programs", circuits: Folder) -> Layout:
 
 
 def _content(compiled: CompiledCircuit, format: Format) -> bytes:
-    """A program is far too long to read, and indenting its JSON would take longer than making it."""
-    if format == "pytket":
-        return json.dumps(compiled.to_pytket().to_dict(), separators=(",", ":")).encode()
-    return compiled.to_bytes(format)
+    """pytket's own `to_dict` slows with the square of a program's length, so the commands are listed here."""
+    if format != "pytket":
+        return compiled.to_bytes(format)
+    from pytket import Qubit
+
+    from qdcc.compiler.formats.tket import PytketWriter
+
+    circuit = compiled.circuit
+    qubits = [Qubit(index) for index in range(circuit.qubits)]
+    writer = PytketWriter(qubits, Registers.of(circuit, dialect_of(compiled.device)))
+    commands = [writer.command_json(gate) for gate in circuit.gates]
+    document = writer.empty(circuit.used_qubits()).to_dict() | {"commands": commands}
+    return json.dumps(document, separators=(",", ":")).encode()
 
 
 def read_round(path: Path) -> Layout:

@@ -100,7 +100,7 @@ class Run:
 
     def add_round(self, programs: "Programs") -> Dispatch:
         """Write the next round. It takes the place of one that was written but never got a job."""
-        self.save(replace(self.mandate, is_over=False))
+        self.save(self.mandate)
         paths = (self.path / f"round-{number}" for number in count(1))
         path = next(path for path in paths if not Ledger(path).jobs())
         for stale in path.glob("program-*"):

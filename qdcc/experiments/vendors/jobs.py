@@ -59,8 +59,9 @@ class Submission:
 
     @property
     def warnings(self) -> list[Diagnostic]:
-        """Of the jobs just sent, only a local one can have failed already."""
-        return [*self.unfetched, *failures(self.sent)]
+        """The failures of the jobs just sent, and of earlier ones if they have stopped a planned run."""
+        earlier = self.earlier if self.run and self.run.state == "failing" else ()
+        return [*self.unfetched, *failures([*earlier, *self.sent])]
 
     def to_json(self) -> dict[str, object]:
         return {

@@ -54,10 +54,11 @@ def send_round(path: Path, goal: Goal, request: Request) -> jobs.Submission:
             run.save(replace(run.mandate, is_cancelled=False))
         earlier, driver = run.jobs(), _Driver(run, entries, goal, budget, request, vendor)
         due = driver.next_due(request.retry)
-        quote, sent = driver.quote(due), []
+        quote = driver.quote(due)
+        sent: list[DeviceJob] = []
         if due and not request.is_dry_run:
             request.approval.require(quote)
-            run.save(replace(run.mandate, budget=budget, payer=quote.payer))
+            run.save(replace(run.mandate, budget=budget, payer=quote.payer, is_over=False))
             while due:
                 sent += jobs.send(due.quote, jobs.PLANNED, due.dispatch.ledger, due.vendor)
                 if request.progress:

@@ -39,15 +39,20 @@ def submit_source(
     return _waited(submission, poll) if wait and is_going and not request.is_dry_run else submission
 
 
+def names_a_program(path: Path) -> bool:
+    """Whether a path is of a source file, perhaps a missing one, and not of a folder or its manifest."""
+    return path.name != MANIFEST and (path.is_file() or (path.suffix == ".qdc" and not path.is_dir()))
+
+
 def _folder_of(source: Program | StrPath, is_planned: bool, request: Request, compiling: Compiling) -> Path:
-    if not isinstance(source, Program):
-        path = Path(source)
-        if path.name == MANIFEST or not (path.is_file() or (path.suffix == ".qdc" and not path.is_dir())):
-            if given := [*compiling.options, *(["output"] if compiling.output else [])]:
-                raise UsageError(f"a folder's circuits are compiled already, so leave out {listed(given)}")
-            return folder_at(path)
-        source = load_program(read_source(path))
-    return compiled_folder(source, is_planned, request, compiling)
+    if isinstance(source, Program):
+        return compiled_folder(source, is_planned, request, compiling)
+    if names_a_program(Path(source)):
+        return compiled_folder(load_program(read_source(source)), is_planned, request, compiling)
+    path = folder_at(source)
+    if given := [*compiling.options, *(["output"] if compiling.output else [])]:
+        raise UsageError(f"a folder's circuits are compiled already, so leave out {listed(given)}")
+    return path
 
 
 def _is_running(submission: Submission) -> bool:
