@@ -1,8 +1,8 @@
 """The price of right answers on H2-2, beside tuned Qiskit's circuits with the best fixed shots."""
 
 import sys
+from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
-from math import ceil
 from pathlib import Path
 from statistics import fmean
 from tempfile import TemporaryDirectory
@@ -30,7 +30,7 @@ WANTED = 0.99
 CONFIDENCE = 0.95
 BABI = SHARED.parent / "data/babi/qa1_single-supporting-fact_{}.txt"
 _DRAWS = 200
-_SHOTS = sorted({ceil(1.08**power) for power in range(130)})
+_MOST_SHOTS = 20_000
 
 Row = dict[str, str]
 
@@ -102,12 +102,16 @@ def _fixed(workload: str, how: str, shots: tuple[int, int], per_shot: float, pro
 
 def _fewest_shots(questions: Sequence[Question], share: Callable[[np.ndarray, int, int], float]) -> int:
     """The fewest shots of each label that are enough, found in hindsight."""
-    draw = np.random.default_rng(SEED)
-    for shots in _SHOTS:
+
+    def is_enough(shots: int) -> bool:
+        draw = np.random.default_rng([SEED, shots])
         hits = [draw.binomial(shots, own.scores, (_DRAWS, len(own.scores))) for own in questions]
-        if fmean(share(counts, own.right, shots) for counts, own in zip(hits, questions, strict=True)) >= WANTED:
-            return shots
-    raise ValueError("no number of shots is enough")
+        return fmean(share(counts, own.right, shots) for counts, own in zip(hits, questions, strict=True)) >= WANTED
+
+    fewest = bisect_left(range(_MOST_SHOTS), True, lo=1, key=is_enough)
+    if fewest == _MOST_SHOTS:
+        raise ValueError("no number of shots is enough")
+    return fewest
 
 
 def _share_right(hits: np.ndarray, right: int, shots: int) -> float:

@@ -7,7 +7,8 @@ from qdcc.experiments.planning.doubt import SIZES, Standing
 from qdcc.experiments.statistics.contests import Floats
 
 _FIRST_SHOTS = 6  # about the fewest that can call a task at all
-_SHOTS_FOR_A_SCORE = 1000  # a task with one label has nothing to call
+_SHOTS_AT_ONCE = 1000  # if no round can follow, or if a task has one label and so nothing to call
+_FEWER_FOR_A_ROUND = 10  # each round that can follow divides the first one's shots by this
 _EARLY_HOPE, _LAST_HOPE = 0.4, 0.98  # the chance of a call that a round aims for
 _GROWTH, _LAST_GROWTH = 3, 12  # the most by which a round multiplies what is known
 _SLACK = 0.3  # evidence that is lost to spreading the bets
@@ -20,7 +21,8 @@ def shots_to_call(standing: Standing, shortfalls: Floats, prices: Floats, prior:
     An early round aims low, since shots beyond the call are wasted and another round can follow. The last aims high.
     """
     if not standing.shots.any():
-        first = _FIRST_SHOTS if len(shortfalls) else _SHOTS_FOR_A_SCORE
+        later_rounds = rounds_left - 1 if len(shortfalls) else 0
+        first = max(_FIRST_SHOTS, _SHOTS_AT_ONCE * _FEWER_FOR_A_ROUND**-later_rounds)
         return np.asarray(np.maximum(np.ceil(first / standing.pass_rates), standing.shots_to_score()))
     is_open = shortfalls > 0
     if not is_open.any():

@@ -11,7 +11,7 @@ import numpy as np
 from scipy.special import gammainc, ndtr, softmax
 
 from qdcc.experiments.statistics.contests import Contest, Floats, Key, Round
-from qdcc.experiments.statistics.passing import LEAST_ACCEPTED
+from qdcc.experiments.statistics.passing import LEAST_ACCEPTED, MOST_SIMULATED
 
 SIZES = np.geomspace(1e-3, 1.4, 36)
 """The sizes that a gap may have."""
@@ -47,7 +47,7 @@ class Standing:
         rates = np.ones(len(taken))
         if contest.post_selects:  # the compiler's chance counts for one accepted shot
             ideal = np.array([pass_chances.get(key) or _UNKNOWN_PASS_CHANCE for key in contest.circuits])
-            rates = (trials + 1) / (taken + 1 / ideal)
+            rates = (trials + 1) / (taken + 1 / np.maximum(ideal, 1 / MOST_SIMULATED))
         leader = contest.leader(shots)
         rivals = [label for label in range(len(contest.labels)) if label != leader]
         if contest.kind == "separate":

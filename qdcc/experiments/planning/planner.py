@@ -15,7 +15,7 @@ import numpy as np
 
 from qdcc.experiments.planning.calling import shots_to_call
 from qdcc.experiments.planning.doubt import Standing, fitted_prior
-from qdcc.experiments.planning.spending import choices_for, worth_within
+from qdcc.experiments.planning.spending import choices_for, with_the_change_spent, worth_within
 from qdcc.experiments.statistics.contests import Contest, Floats, Key, Round, pooled
 from qdcc.experiments.statistics.intervals import CONFIDENCE
 from qdcc.experiments.statistics.passing import MOST_SIMULATED
@@ -33,6 +33,8 @@ _DECAY, _HEAD_START = 0.7, 1.5  # each round has this share of the last one's mo
 _LEAST_GAIN = 0.01  # a whole budget is not worth spending for less than this share of one right answer
 _MOST_TO_SCORE = 0.8  # the share of the money that may go on giving discourses their first scores
 _ATTEMPTS = 12
+_HORIZON = 100  # rounds; the shares of any later ones are lost in rounding
+_LEAST_PRICE, _MOST_WORTH = 1e-12, 1e30  # these keep a free shot and a vast budget within the range of floats
 
 Shots = dict[Key, int]
 
@@ -123,7 +125,7 @@ class Planner:
 
     def _allowance(self, money: float, rounds_left: int, is_first: bool) -> float:
         """This round's share of the money, with its fee."""
-        weights = _DECAY ** np.arange(rounds_left)
+        weights = _DECAY ** np.arange(min(rounds_left, _HORIZON))
         if is_first:
             weights[0] *= _HEAD_START
         fee = self.tariff.fee
@@ -145,7 +147,7 @@ class Planner:
 
     def _spending(self, standings: Sequence[Standing], allowance: float, is_last: bool) -> Callable[[float], Shots]:
         assert self.goal.budget is not None
-        prior, most_worth = fitted_prior(standings), self.goal.budget / _LEAST_GAIN
+        prior, most_worth = fitted_prior(standings), min(self.goal.budget / _LEAST_GAIN, _MOST_WORTH)
         choices = [
             choices_for(standing, self._prices(contest), prior, allowance, is_last)
             for contest, standing in zip(self.contests, standings, strict=True)
@@ -153,7 +155,10 @@ class Planner:
 
         def plan_for(money: float) -> Shots:
             worth = worth_within(choices, money, most_worth)
-            chosen = [(own, own.best_at(worth)) for own in choices]
+            plans = [own.best_at(worth) for own in choices]
+            if is_last:  # the change from any other round goes to the next
+                plans = with_the_change_spent(choices, plans, money, most_worth)
+            chosen = list(zip(choices, plans, strict=True))
             gain = sum(float(own.errors[0] - own.errors[plan]) for own, plan in chosen)
             if gain * most_worth < self.tariff.fee:
                 return {}
@@ -175,6 +180,9 @@ class Planner:
             ceiling = _water_level(prices, money) if not rounds else inf
             plans = [np.zeros(len(shots)) for shots in wanted]
             for index in np.argsort(prices, kind="stable"):
+                # A task that is out of reach must not use up what those before it will need in later rounds.
+                if rounds and rounds_left > 1 and prices[index] > money and any(plan.any() for plan in plans):
+                    break
                 if prices[index] > 0:
                     granted = min(prices[index], ceiling, max(0, money))
                     plans[index] = np.floor(wanted[index] * (granted / prices[index]))
@@ -185,7 +193,7 @@ class Planner:
         return plan_for
 
     def _prices(self, contest: Contest) -> Floats:
-        return np.array([self.tariff.per_shot[key] for key in contest.circuits])
+        return np.array([max(self.tariff.per_shot[key], _LEAST_PRICE) for key in contest.circuits])
 
     def _shots(self, plans: Sequence[Floats]) -> Shots:
         return {

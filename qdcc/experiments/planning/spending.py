@@ -8,6 +8,7 @@ import numpy as np
 
 from qdcc.experiments.planning.doubt import Standing
 from qdcc.experiments.statistics.contests import Floats
+from qdcc.experiments.statistics.passing import MOST_SIMULATED
 
 _SIZES_OF_PLAN = 28
 _RIVALS_IN_A_PLAN = (1, 2, 3, 4, 8, 16, 64)
@@ -27,6 +28,16 @@ class Choices(NamedTuple):
         """The plan to follow if a right answer is worth so much money."""
         return int(np.argmin(worth * self.errors + self.prices))
 
+    def best_step(self, plan: int, money: float) -> tuple[float, int]:
+        """Of the dearer plans within so much more money, the one that removes the most errors for its extra price.
+
+        The first value is that rate, which is 0 if no plan is both better and within reach.
+        """
+        extra = self.prices - self.prices[plan]
+        fits = (extra > 0) & (extra <= money)
+        rates = np.divide(self.errors[plan] - self.errors, extra, out=np.zeros(len(extra)), where=fits)
+        return float(rates.max()), int(rates.argmax())
+
 
 def choices_for(standing: Standing, prices: Floats, prior: Floats, money: float, is_last: bool) -> Choices:
     """`prices` are those of one shot of each circuit. The first plan is the least that the task can do with."""
@@ -35,7 +46,7 @@ def choices_for(standing: Standing, prices: Floats, prior: Floats, money: float,
     for shares in _ways_to_share(standing, prices, prior):
         is_used = shares > 0
         reached = float((standing.shots[is_used] / shares[is_used]).min())
-        most = money / float(shares @ prices)
+        most = min(MOST_SIMULATED, money / float(shares @ prices))
         if not is_last:
             most = min(most, max(_FIRST_SHOTS / standing.pass_rates[is_used].min(), _GROWTH * reached))
         most = max(1.0, most)
@@ -76,3 +87,20 @@ def worth_within(choices: Sequence[Choices], money: float, most_worth: float) ->
         else:
             high = middle
     return low
+
+
+def with_the_change_spent(choices: Sequence[Choices], plans: Sequence[int], money: float, worth: float) -> list[int]:
+    """The plans, once what they leave of the money has gone on the best steps that pay at this worth.
+
+    Tasks that stand alike change their plans at the same worth, so one worth for all can leave most of the money.
+    """
+    plans = list(plans)
+    change = money - sum(float(own.prices[plan]) for own, plan in zip(choices, plans, strict=True))
+    rates = [own.best_step(plan, change)[0] for own, plan in zip(choices, plans, strict=True)]
+    for index in np.argsort(np.negative(rates), kind="stable"):
+        own, plan = choices[index], plans[index]
+        rate, dearer = own.best_step(plan, change)
+        if rate * worth > 1:
+            change -= float(own.prices[dearer] - own.prices[plan])
+            plans[index] = dearer
+    return plans

@@ -241,8 +241,7 @@ def estimates_of(
             scales[task] = discourse.scoring.scale
             by_task[task] = _by_label(discourse.scoring, *task_tallies.values())
         if discourse is None or task in scales:
-            scores = {label: _scaled(tally.score, scales.get(task)) for label, tally in by_task[task].items()}
-            results[task] = TaskResult(scores, expects.get(task))
+            results[task] = TaskResult(_scores(by_task[task], scales.get(task)), expects.get(task))
             continue
         least = guarantee.accepted[task] if guarantee else LEAST_ACCEPTED
         scorings[task] = scoring = discourse.scoring
@@ -284,6 +283,14 @@ def _by_label(scoring: Scoring, joint: Tally) -> dict[str, Tally]:
     """Every shot of a joint circuit is a shot of each label."""
     pairs = zip(scoring.labels, joint.outcomes, strict=True)
     return {label: tally_of([hits], joint.shots, joint.readout) for label, hits in pairs}
+
+
+def _scores(tallies: Mapping[str, Tally], scale: float | None) -> dict[str, float]:
+    """A few shots of a joint circuit can put two labels at 1 or more. Then all shrink alike, to keep their order."""
+    unscaled = {label: tally.score for label, tally in tallies.items()}
+    if scale and sum(scale * share >= 1 for share in unscaled.values()) > 1:
+        scale = 1 / max(unscaled.values())
+    return {label: _scaled(share, scale) for label, share in unscaled.items()}
 
 
 def _scaled(score: float, scale: float | None) -> float:

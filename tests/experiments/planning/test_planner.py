@@ -51,11 +51,11 @@ KINDS = ["separate", "resolve", "joint", "discourse", "bag"]
 
 
 class Outcome:
-    def __init__(self, tasks, goal, seed=0, **tariff):
+    def __init__(self, tasks, goal, seed=0, price=0.05, **tariff):
         draw = np.random.default_rng(seed)
         contests = [contest for contest, _ in tasks]
         chances = {key: own for _, circuits in tasks for key, own in circuits.items()}
-        tariff = Tariff(dict.fromkeys(chances, 0.05), **tariff)
+        tariff = Tariff(dict.fromkeys(chances, price), **tariff)
         planner = Planner(contests, tariff, goal, {key: sum(own) for key, own in chances.items()})
         self.rounds, self.spent = [], 0
         while shots := planner.next_round(self.rounds, self.spent):
@@ -139,3 +139,45 @@ def test_a_discourse_that_needs_most_of_the_budget_still_gets_its_score():
     rare = contest, {key: own / 10 for key, own in chances.items()}  # its accepted shots cost 10 coins each
     total = Outcome([rare, task("other", "joint", [0.6, 0.2])], Goal(budget=300)).total
     assert total["rare", "0"].successes >= 10
+
+
+def rarely_passing(chance):
+    contest, chances = task("rare", "discourse", [0.5, 0.4])
+    return contest, {key: own / own.sum() * chance for key, own in chances.items()}
+
+
+def test_like_tasks_do_not_leave_the_last_rounds_money_unspent():
+    outcome = Outcome([task(name, "joint", [0.3, 0.25]) for name in range(10)], Goal(1000, rounds=1))
+    assert 950 < outcome.spent <= 1000
+
+
+def test_some_like_discourses_get_scores_if_not_all_can():
+    total = Outcome([task(name, "discourse", [0.8, 0.2]) for name in range(10)], Goal(100, rounds=1)).total
+    assert sum(tally.successes >= 10 for tally in total.values()) >= 3
+
+
+@pytest.mark.parametrize("rounds", [1, 2])
+def test_few_rounds_are_enough_to_call_clear_tasks(rounds):
+    outcome = Outcome([task(name, "joint", [0.4, 0.2]) for name in range(20)], Goal(2000, True, rounds=rounds))
+    assert outcome.called.all()
+
+
+def test_a_hopeless_task_does_not_take_the_money_that_would_call_the_others():
+    tasks = [rarely_passing(1e-9), *(task(name, "joint", [0.4, 0.2]) for name in range(20))]
+    assert Outcome(tasks, Goal(1000, until_called=True)).called[1:].all()
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.parametrize(
+    ("goal", "tariff"),
+    [
+        (Goal(1e308, rounds=2), {}),
+        (Goal(100, rounds=10**12), {"fee": 0}),
+        (Goal(100), {"price": 0}),
+        (Goal(until_called=True), {"price": 0}),
+    ],
+)
+def test_extreme_budgets_rounds_prices_and_chances(goal, tariff):
+    outcome = Outcome([task(0, "separate", [0.1, 0.9]), rarely_passing(1e-310)], goal, **tariff)
+    assert outcome.answers[0] == 1
+    assert outcome.spent <= (goal.budget or outcome.spent)

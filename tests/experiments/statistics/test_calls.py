@@ -7,10 +7,12 @@ import pytest
 from scipy import stats
 
 from qdcc.experiments.statistics.contests import Contest
+from qdcc.experiments.statistics.estimates import Discourse, estimates_of
 from qdcc.experiments.statistics.fixed import p_values
 from qdcc.experiments.statistics.intervals import tally_of
 from qdcc.experiments.statistics.sequential import log_evidence, sequence_bounds
 from qdcc.ir.readout import Readout
+from qdcc.ir.scoring import Scoring
 
 A, B = ("q", "a"), ("q", "b")
 SEPARATE = Contest(("a", "b"), (A, B), "separate")
@@ -79,3 +81,10 @@ def test_an_interval_holds_at_every_look():
     assert missed <= 0.2 * 150
     low, high = sequence_bounds(300, 1000, 0.05)
     assert 0.24 < low < 0.3 < high < 0.36
+
+
+def test_the_label_with_the_most_shots_is_the_answer_when_two_joint_scores_would_pass_one():
+    joint = Discourse(Scoring(("a", "b", "c"), ("joint",), 3, (1.0,), 2.8), {}, {})
+    result = estimates_of({("q", "joint"): shots(2, 3, 0, of=5)}, {}, 0.95, {"q": joint})
+    assert result["q"].answer == "b"
+    assert result.scores["q"] == pytest.approx({"a": 2 / 3, "b": 1, "c": 0})
