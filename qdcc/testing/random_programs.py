@@ -39,6 +39,8 @@ PARAMETERS = ("one", "other", "the third")
 TWINS = ("twin", "far end")
 # The steps of a scalar: "(" is a cap, "-" a few statements, and ")" a test, cup or discard.
 SCALAR_PLANS = ("-)", "(-)", "(-))", "-)-)", "-(-))", "((-)))", "(-)-)", "-)))", "()", "-")
+# What follows a statement, which is most often nothing.
+_ECHOES = (None, None, None, None, None, None, "again", "undone")
 
 
 def random_program(choose: Choices, degenerate: bool = False) -> Example:
@@ -177,10 +179,10 @@ class _Builder:
         invertible = not ancillas and not self.is_swap(call)
         if invertible and self.choose.one_in(4):
             call = replace(call, inverse=True)
-        echo = self.choose.number(0, 7)
-        if echo == 6 and 2 * ancillas <= scope.ancillas:
+        echo = self.choose.pick(_ECHOES)
+        if echo == "again" and 2 * ancillas <= scope.ancillas:
             return call, call
-        if echo == 7 and invertible:
+        if echo == "undone" and invertible:
             return call, replace(call, inverse=not call.inverse)
         return (call,)
 

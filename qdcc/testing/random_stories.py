@@ -11,18 +11,21 @@ from qdcc.testing.reference.program import Block, Call, DeclaredBox, DeclaredNou
 
 def random_story(choose: Choices, qubits: int = 1, least_nouns: int = 3, least_verbs: int = 5) -> Example:
     """A longer story of verbs on two nouns, some undone at once, and a question about a few of its nouns."""
+    least_nouns = max(least_nouns, 2)  # a verb needs two
     nouns = NOUNS[: choose.number(least_nouns, max(least_nouns, 6 // qubits))]
     ansatz = choose.pick(GENERIC)
     boxes = dict.fromkeys([("sees", 2), ("helps", 2), ("is", 1)], DeclaredBox())
+    verbs = choose.number(least_verbs, max(least_verbs, 12)) // qubits  # wide wires are slow to score
     body = []
-    for _ in range(choose.number(least_verbs, max(least_verbs, 12)) // qubits):
+    for _ in range(max(verbs, 1)):
         call = Call(choose.pick(["sees", "helps"]), choose.distinct(nouns, 2))
         body.append(call)
         if choose.one_in(6):
             body += [call, replace(call, inverse=True)]
     asked = body[-1].arguments[: choose.number(1, 2)]
-    if not choose.one_in(4):  # an ending that the question cannot see
-        body.append(Call("is", (next(noun for noun in nouns if noun not in asked),)))
+    unasked = [noun for noun in nouns if noun not in asked]
+    if unasked and not choose.one_in(4):  # an ending that the question cannot see
+        body.append(Call("is", (unasked[0],)))
     program = Program(ansatz, qubits, dict.fromkeys(nouns, DeclaredNoun()), boxes)
     program.texts["tale"] = Text(tuple(body))
     program.tasks["ask"] = Question("tale", {"yes": tuple(Call("is", (noun,)) for noun in asked)})

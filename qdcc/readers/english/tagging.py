@@ -131,11 +131,8 @@ def tags_of(word: str, is_first: bool, lexicon: WordLists) -> Tags:
         cost = _NAME_IN_SMALL_LETTERS if is_known and not has_capital else 0
         allow("name", cost, word if has_capital else word.capitalize())
     elif has_capital and not (is_closed and is_first):
-        is_thing = all(s.form in ("sg", "base", "") for s in senses) and not classes & {
-            "mass",
-            *_SELF_TAGGING,
-            "adverb",
-        }
+        is_uninflected = all(sense.form in ("sg", "base", "") for sense in senses)
+        is_thing = is_uninflected and classes.isdisjoint(("mass", "adverb", *_SELF_TAGGING))
         if is_closed:
             cost = _UNLIKELY_NAME
         elif is_first and is_known:
