@@ -92,9 +92,11 @@ class Lattice(Calibrated):
             pairs = set(permutations(working, 2))
         joint = {name: [gate for gate in recipe if len(gate.qubits) == 2] for name, recipe in recipes.items()}
 
+        def runs_on(name: str, pair: Pair) -> bool:
+            return all(self.works(gate.name, gate.qubits) for gate in placed(joint[name], pair))
+
         def fixed_gates(pair: Pair) -> list[str]:
-            names = (name for name in recipes if name != rotation)
-            return [name for name in names if all(self.works(*gate[:2]) for gate in placed(joint[name], pair))]
+            return [name for name in recipes if name != rotation and runs_on(name, pair)]
 
         gates = {}
         for pair in sorted(pairs):

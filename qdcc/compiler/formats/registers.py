@@ -45,4 +45,6 @@ def bit_count(circuit: Circuit) -> int:
 
 
 def _spread(name: str, count: int, width: int) -> list[BitName]:
-    return [(f"{name}{bit // width or ''}", bit % width) for bit in range(count)]
+    """Name so many bits, in registers of this width. The first register has no number after its name."""
+    places = (divmod(bit, width) for bit in range(count))
+    return [(f"{name}{register}" if register else name, index) for register, index in places]

@@ -59,7 +59,7 @@ class Placer:
         self._losses: dict[tuple[str, int], Floats] = {}
 
     def placements(self, circuit: Circuit) -> "Placements":
-        outline = tuple([gate[:2] for gate in circuit.gates])
+        outline = tuple([(gate.name, gate.qubits) for gate in circuit.gates])
         if outline not in self._known:
             self._known[outline] = Placements(circuit, self)
         return self._known[outline]

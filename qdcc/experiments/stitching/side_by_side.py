@@ -82,23 +82,26 @@ class SideBySide:
         places: dict[int, list[Placement]] = {}
         again: list[tuple[int, int]] = []
         missed: list[tuple[int, int]] = []
-        taken, duration, gates = 0, 0.0, 0
+        taken, duration, gates, bits = 0, 0.0, 0, 0
         while (queue or again) and len(missed) < _MOST_MISSES:
             is_new = not again or bool(queue and queue[0] < again[0])
             entry = heappop(queue if is_new else again)
             negated, index = entry
-            size = len(self._circuits[index].circuit.gates)
+            circuit = self._circuits[index].circuit
             placement = self._placements[index].clear_of(taken)
             if placement and places:
                 lengthening = _shots_for(places, wanted) * (placement.duration - duration)
-                if lengthening >= -negated * self._alone[index] or gates + size > self._lattice.most_gates:
+                has_too_many_gates = gates + len(circuit.gates) > self._lattice.most_gates
+                has_too_many_bits = bits + circuit.scored > self._lattice.most_bits
+                if has_too_many_gates or has_too_many_bits or lengthening >= -negated * self._alone[index]:
                     placement = None
             if not placement:
                 if is_new:
                     missed.append(entry)
                 continue
             places.setdefault(index, []).append(placement)
-            taken, duration, gates = taken | placement.reach, max(duration, placement.duration), gates + size
+            taken, duration = taken | placement.reach, max(duration, placement.duration)
+            gates, bits = gates + len(circuit.gates), bits + circuit.scored
             if quotient := wanted[index] // (len(places[index]) + 1):
                 heappush(again, (-quotient, index))
         for entry in missed:

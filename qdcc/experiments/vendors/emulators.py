@@ -11,7 +11,14 @@ from typing import Any
 from qdcc.experiments.records.folder import Entry, Folder
 from qdcc.experiments.records.ledger import DeviceJob
 from qdcc.experiments.vendors.orders import Load
-from qdcc.experiments.vendors.quantinuum import TERMS, QirProgram, ScoredBits, pytket_counts, require_helios_qir
+from qdcc.experiments.vendors.quantinuum import (
+    TERMS,
+    QirProgram,
+    ScoredBits,
+    pytket_counts,
+    pytket_program,
+    require_helios_qir,
+)
 from qdcc.experiments.vendors.vendor import Vendor
 from qdcc.support.diagnostics import Message
 
@@ -92,10 +99,7 @@ class Pecos(Emulator):
     modules = ("pytket_pecos",)
 
     def _read(self, entry: Entry) -> tuple[Any, int]:
-        from qdcc.compiler.formats.qir import close_gaps
-
-        circuit = self._folder.pytket_circuit(entry)
-        close_gaps(circuit)
+        circuit = pytket_program(self._folder, entry)
         return circuit, circuit.n_qubits
 
     def build(self, entries: Sequence[Entry]) -> None:

@@ -11,7 +11,7 @@ from typing import Any
 from qdcc.experiments.records.folder import Entry, Folder
 from qdcc.experiments.records.ledger import DeviceJob
 from qdcc.experiments.vendors.orders import Load
-from qdcc.experiments.vendors.quantinuum import TERMS, pytket_counts
+from qdcc.experiments.vendors.quantinuum import TERMS, pytket_counts, pytket_program
 from qdcc.experiments.vendors.vendor import Vendor
 from qdcc.support.diagnostics import Message
 
@@ -104,15 +104,21 @@ class Nexus(Vendor):
             )
         try:
             counts = self._counts(remote, item)
-        except self._qnexus.exceptions.ResourceFetchFailed as error:
-            # Only these answers say that there is no result. After any other, the shots may yet be fetched.
-            if status not in _FAILED or error.status_code not in (HTTPStatus.NOT_FOUND, HTTPStatus.GONE):
+        except Exception as error:
+            if status not in _FAILED or not self._means_no_result(error):  # the shots may yet be fetched
                 raise
             counts = {}
         if not (taken := sum(counts.values())):
             return replace(job, failure=cause)
         failure = f"{cause}, after {taken:,} of its {job.shots:,} shots, which are kept"
         return replace(job, counts=(counts,), failure=failure if taken < job.shots else None)
+
+    def _means_no_result(self, error: Exception) -> bool:
+        """Whether Nexus answered 404 or 410. For Helios's results, qnexus has a class of error for each of these."""
+        errors = self._qnexus.exceptions
+        if isinstance(error, errors.ResourceFetchFailed):
+            return error.status_code in (HTTPStatus.NOT_FOUND, HTTPStatus.GONE)
+        return isinstance(error, errors.ZeroMatches | errors.DataGone)
 
     def bill(self, job: DeviceJob) -> float | None:
         """qnexus gives 0 for a cost that it does not know, and only emulators take shots for nothing."""
@@ -129,7 +135,7 @@ class NexusH2(Nexus):
         self._folder.require_format("qasm", "qasm2", "pytket")
 
     def build(self, entries: Sequence[Entry]) -> None:
-        self._programs = {entry: self._folder.pytket_circuit(entry) for entry in entries}
+        self._programs = {entry: pytket_program(self._folder, entry) for entry in entries}
 
     def _upload(self, entry: Entry) -> Any:
         return self._qnexus.circuits.upload(self._programs[entry], self._project, name=entry.file)

@@ -37,6 +37,15 @@ def require_helios_qir(folder: Folder) -> None:
         raise NOT_FOR_HELIOS.error(path=folder.path, format=folder.format, device=folder.device)
 
 
+def pytket_program(folder: Folder, entry: Entry) -> Any:
+    """The pytket circuit that H2 and its emulators are given, with its qubits numbered from 0."""
+    from qdcc.compiler.formats.qir import close_gaps
+
+    circuit = folder.pytket_circuit(entry)
+    close_gaps(circuit)
+    return circuit
+
+
 class QirProgram(NamedTuple):
     bitcode: bytes
     qubits: int

@@ -76,7 +76,8 @@ def test_scratch_bits_are_shared_and_still_condition_the_right_gates(circuits_fo
 
     circuits = [with_circuit(template, "one", copying(3.141592653589793)), with_circuit(template, "zero", copying(0.0))]
     stitcher = Stitcher(circuits)
-    (program,) = stitcher.programs(dict(zip(stitcher.per_shot, (2, 1), strict=True)))
+    (program,) = stitcher.programs(dict(zip(stitcher.per_shot, (2000, 1000), strict=True)))
+    assert [slot.compiled.label for slot in program.slots] == ["one", "one", "zero"]
     assert bit_count(program.compiled.circuit) == 4
     assert chances(program.compiled.circuit, range(3)) == pytest.approx({(1, 1, 0): 1})
     assert program.cost == pytest.approx(billed(program), rel=1e-12)

@@ -47,6 +47,13 @@ def test_a_circuit_in_separate_pieces_is_moved_too(circuits_for):
     assert (program.shots, len(program.compiled.circuit.used_qubits())) == (1, 20)
 
 
+def test_a_circuit_on_no_qubits_fills_only_the_bits_that_a_program_may_have(circuits_for):
+    empty = with_gates(circuits_for(target="ibm", device="fez")[0], "empty", [])
+    stitcher = Stitcher([empty])
+    (program,) = stitcher.programs(dict.fromkeys(stitcher.per_shot, 2 * empty.device.most_bits))
+    assert (program.shots, len(program.slots)) == (2, empty.device.most_bits)
+
+
 def test_a_job_keeps_to_the_limit_on_broadcasts_and_each_pays_one_fee(circuits_for):
     template = circuits_for(target="ibm", device="fez")[0]
     gates = [Gate("measure", (20,), bit=1), *[Gate("x", (21,), bit=1)] * 1000, Gate("measure", (21,), bit=0)]

@@ -4,6 +4,7 @@ import inspect
 import json
 import re
 import sys
+from dataclasses import replace
 from datetime import datetime
 from io import StringIO
 from operator import attrgetter
@@ -13,6 +14,7 @@ from uuid import uuid4
 
 import pyqir
 import pytest
+from pytket import Qubit
 from pytket.backends.backendresult import BackendResult
 from pytket.utils.outcomearray import OutcomeArray
 
@@ -20,6 +22,8 @@ import qdcc
 from qdcc.experiments.records.folder import read_folder
 from qdcc.experiments.records.ledger import open_ledger
 from qdcc.experiments.vendors.registry import Account, vendor_for
+from qdcc.ir.circuit import Circuit
+from qdcc.ir.gates import Gate
 from tests.helpers import ROOT, close, run_command
 
 qnexus = pytest.importorskip("qnexus")
@@ -370,19 +374,30 @@ def test_unfinished_jobs_of_format_1_count_towards_the_cap_and_are_collected(nex
     assert qdcc.collect(tmp_path).to_json()["spent"] == {"HQC": 12}
 
 
-@pytest.mark.parametrize(("answer", "is_pending"), [(503, True), (404, False)])
+@pytest.mark.parametrize("device", ["H2-2", "Helios"])
+@pytest.mark.parametrize(("answer", "is_pending"), [(503, True), (404, False), (410, False)])
 def test_a_stopped_job_is_given_up_only_when_nexus_says_that_it_has_no_shots(
-    nexus, tmp_path, monkeypatch, answer, is_pending
+    nexus, tmp_path, monkeypatch, device, answer, is_pending
 ):
-    compiled(tmp_path)
+    qdcc.compile(ROOT / "examples" / "where.qdc", random_weights=1, device=device).write(tmp_path)
     qdcc.submit(tmp_path, shots=100, max_cost=99)
     for call in nexus.sent:
         call.job.last_status, call.taken = Status.ERROR, 60
-    refusal = qnexus.exceptions.ResourceFetchFailed("no", answer)
-    monkeypatch.setattr(references.ExecutionResultRef, "download_result", Mock(side_effect=refusal))
+    # qnexus's own code turns the answer into an error, whose class differs between the devices.
+    client = Mock(get=Mock(return_value=Mock(status_code=answer, text="no")))
+    results = qnexus.client.results
+    monkeypatch.setattr(results, "get_nexus_client", lambda: client)
+
+    def download(item, version=None):
+        if version is None:
+            return results.fetch_pytket_execution_result_by_id(item.id)
+        return results.fetch_qsys_result_by_id(item.id, version)
+
+    monkeypatch.setattr(references.ExecutionResultRef, "download_result", download)
     with pytest.raises(qdcc.QdccError, match="no task has counts"):
         qdcc.collect(tmp_path)
     assert [job.is_pending for job in qdcc.submit(tmp_path, shots=100).earlier] == [is_pending] * 2
+    assert client.get.called
 
 
 @pytest.mark.parametrize("nothing", [[], (), set(), iter([])])
@@ -448,6 +463,15 @@ def test_dynamical_decoupling_is_on_where_it_applies(nexus, tmp_path, device, mi
     vendor.start("job", folder.entries[:1], shots=10, cap=9)
     options = nexus.sent[0].backend_config.model_dump(mode="json")["compiler_options"]
     assert options == ({"apply_DD": True, "DD_threshold_times": [0.03]} if is_decoupled else None)
+
+
+def test_h2_is_sent_no_gaps_among_its_qubits(nexus, tmp_path):
+    compilation = qdcc.compile(ROOT / "examples" / "where.qdc", random_weights=1)
+    gapped = Circuit(3, 1, (Gate("measure", (2,), bit=0),))
+    circuits = tuple(replace(compiled, circuit=gapped) for compiled in compilation)
+    replace(compilation, circuits=circuits).write(tmp_path, "pytket")
+    qdcc.submit(tmp_path, shots=10, max_cost=99)
+    assert [circuit.qubits for circuit in nexus.uploaded.values()] == [[Qubit(0)]] * 2
 
 
 def test_without_qnexus(tmp_path, monkeypatch):
