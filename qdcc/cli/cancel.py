@@ -6,7 +6,7 @@ import click
 
 import qdcc
 from qdcc.cli import arguments
-from qdcc.cli.output import complain, print_json
+from qdcc.cli.output import print_diagnostics, print_json
 from qdcc.support.diagnostics import counted
 
 
@@ -20,7 +20,7 @@ def cancel(folder: Path, device: str | None, tasks: tuple[str, ...], json: bool)
     from qdcc.experiments.vendors.jobs import bill_text
 
     cancellation = qdcc.cancel(folder, device=device, tasks=tasks or None)
-    complain(cancellation.warnings)
+    print_diagnostics(cancellation.warnings)
     if json:
         print_json(cancellation.to_json())
         return

@@ -6,7 +6,7 @@ import click
 
 import qdcc
 from qdcc.cli import arguments
-from qdcc.cli.output import complain, print_json
+from qdcc.cli.output import print_diagnostics, print_json
 from qdcc.support.diagnostics import Diagnostic, counted, printable
 
 
@@ -18,7 +18,7 @@ def check(files: tuple[Path, ...], json: bool) -> None:
     everything: list[Diagnostic] = []
     for file in files:
         diagnostics = qdcc.diagnose(file)
-        complain(diagnostics)
+        print_diagnostics(diagnostics)
         everything += diagnostics
         errors = sum(diagnostic.is_error for diagnostic in diagnostics)
         warnings = f", {counted(len(diagnostics) - errors, 'warning')}" if len(diagnostics) > errors else ""

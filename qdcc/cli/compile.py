@@ -9,7 +9,7 @@ import click
 
 import qdcc
 from qdcc.cli import arguments
-from qdcc.cli.output import complain, print_json, progress_bar
+from qdcc.cli.output import print_diagnostics, print_json, progress_bar
 from qdcc.compiler.options import Format, PipelineOptions
 from qdcc.support.diagnostics import Message, UsageError, counted, printable
 from qdcc.support.files import write_files
@@ -71,7 +71,7 @@ def compile(
     if timings and emit == "ir":
         raise UsageError("`--timings` needs finished circuits, so not `--emit ir`")
     program = qdcc.load(file)
-    complain(program.warnings)
+    print_diagnostics(program.warnings)
     if emit == "ir":
         _deliver_ir(program, after, output, json, options)
         return
@@ -113,7 +113,7 @@ def _deliver_circuits(
 ) -> None:
     manifest = compilation.write(output, format) if output else compilation.manifest()
     if output and "earlier" in manifest:
-        complain([KEPT.at(None, path=output / manifest["earlier"])])
+        print_diagnostics([KEPT.at(None, path=output / manifest["earlier"])])
     if json:
         print_json(manifest | {"timings": timings.to_json()} if timings else manifest)
     elif output:

@@ -7,7 +7,7 @@ import click
 
 from qdcc.api.converting import from_lambeq, weights_path
 from qdcc.cli import arguments
-from qdcc.cli.output import complain, deliver_source, print_json
+from qdcc.cli.output import deliver_source, print_diagnostics, print_json
 from qdcc.readers.lambeq.converting import Kind
 from qdcc.support.diagnostics import UsageError
 from qdcc.support.files import require_apart
@@ -42,7 +42,7 @@ def convert(files: tuple[Path, ...], output: Path | None, json: bool, **options:
     if options["weights"] and output:
         require_apart(weights_path(output), inputs)
     conversion = from_lambeq(files, **options)
-    complain(conversion.warnings)
+    print_diagnostics(conversion.warnings)
     if not output:
         deliver_source(conversion.source, None, json)
         return

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from qdcc.cli import arguments
-from qdcc.cli.output import complain, deliver_source, print_json
+from qdcc.cli.output import deliver_source, print_diagnostics, print_json
 from qdcc.editor.rewriting import reformat, reformat_input, source_files
 from qdcc.support.diagnostics import Diagnostic, QdccError, Source, UsageError, printable
 
@@ -37,7 +37,7 @@ def fmt(files: tuple[Path, ...], check: bool, diff: bool, json: bool) -> None:
         try:
             source, formatted = reformat_input() if is_piped else reformat(file, write)
         except QdccError as error:
-            complain(error.diagnostics)
+            print_diagnostics(error.diagnostics)
             errors += error.diagnostics
             continue
         if formatted == source.text:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 import qdcc
-from qdcc.cli.output import complain
+from qdcc.cli.output import print_diagnostics
 from qdcc.support.diagnostics import counted
 from qdcc.support.files import require_apart
 
@@ -15,7 +15,7 @@ def load_apart(file: Path, outputs: Iterable[Path | None], weights: Path | None)
     program = qdcc.load(file)
     for output in outputs:
         require_apart(output, [file, weights, program.weights_file])
-    complain(program.warnings)
+    print_diagnostics(program.warnings)
     return program
 
 

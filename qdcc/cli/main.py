@@ -55,9 +55,9 @@ def main(arguments: list[str] | None = None) -> None:
         finally:
             sys.stdout.flush()  # while a full disk can still be reported
     except QdccError as error:
-        from qdcc.cli.output import complain  # not at the top: it reads the limits, and one may be set wrongly
+        from qdcc.cli.output import print_diagnostics  # not at the top: it reads the limits, and one may be set wrongly
 
-        complain(error.diagnostics)
+        print_diagnostics(error.diagnostics)
         sys.exit(1)
     except UsageError as error:
         print(f"error: {printable(str(error))}", file=sys.stderr)

@@ -19,7 +19,7 @@ from qdcc.support.progress import Progress
 _SECONDS_BEFORE_A_BAR = 0.5
 
 
-def complain(diagnostics: Iterable[Diagnostic]) -> None:
+def print_diagnostics(diagnostics: Iterable[Diagnostic]) -> None:
     for diagnostic in diagnostics:
         print(diagnostic, end="\n\n", file=sys.stderr)
 

@@ -7,7 +7,7 @@ import click
 
 import qdcc
 from qdcc.cli import arguments
-from qdcc.cli.output import complain, deliver_source
+from qdcc.cli.output import deliver_source, print_diagnostics
 from qdcc.readers.options import Compose, Format, Join, Kind, ParserName, Quoting
 from qdcc.support.files import require_apart
 
@@ -43,5 +43,5 @@ from qdcc.support.files import require_apart
 def read(file: Path, output: Path | None, lexicon: Path | None, topics: str | None, json: bool, **options: Any) -> None:
     """Turn English into a program. FILE is a story, a folder of stories, bAbI or labelled texts."""
     require_apart(output, [file, lexicon])
-    source = qdcc.read(file, lexicon=lexicon, output=output, topics=topics or (), warn=complain, **options)
+    source = qdcc.read(file, lexicon=lexicon, output=output, topics=topics or (), warn=print_diagnostics, **options)
     deliver_source(source, output, json)

@@ -8,7 +8,7 @@ import click
 import qdcc
 from qdcc.cli import arguments
 from qdcc.cli.eval import print_results
-from qdcc.cli.output import complain, print_json, progress_bar
+from qdcc.cli.output import print_diagnostics, print_json, progress_bar
 from qdcc.support.diagnostics import counted
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ if TYPE_CHECKING:
 def run(file: Path, json: bool, **options: Any) -> None:
     """Estimate each score from simulated shots of its circuit."""
     program = qdcc.load(file)
-    complain(program.warnings)
+    print_diagnostics(program.warnings)
     with progress_bar("simulating") as progress:
         result = qdcc.run(program, progress=progress, **options)
     show(result, json)
@@ -46,7 +46,7 @@ def run(file: Path, json: bool, **options: Any) -> None:
 
 
 def show(estimates: "Estimates", json: bool) -> None:
-    complain(estimates.warnings)
+    print_diagnostics(estimates.warnings)
     if json:
         print_json(estimates.to_json())
         return

@@ -7,7 +7,7 @@ import click
 
 import qdcc
 from qdcc.cli import arguments
-from qdcc.cli.output import complain, print_json, progress_bar
+from qdcc.cli.output import print_diagnostics, print_json, progress_bar
 from qdcc.oracles.search.costs import Window
 from qdcc.oracles.search.options import EPSILON, Simulator
 from qdcc.oracles.search.result import SearchResult
@@ -30,7 +30,7 @@ _WORRYING_RISK = 0.05
 def search(file: Path, json: bool, **options: Any) -> None:
     """Find the closest text by amplitude estimation and Dürr–Høyer search, on a simulator."""
     program = qdcc.load(file)
-    complain(program.warnings)
+    print_diagnostics(program.warnings)
     with progress_bar("contracting") as progress:
         result = qdcc.search(program, progress=progress, **options)
     if json:

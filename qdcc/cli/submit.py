@@ -11,7 +11,7 @@ from click.core import ParameterSource
 import qdcc
 from qdcc.cli import arguments
 from qdcc.cli.loading import load_apart
-from qdcc.cli.output import complain, print_json, progress_bar
+from qdcc.cli.output import print_diagnostics, print_json, progress_bar
 from qdcc.support.diagnostics import counted, printable
 
 if TYPE_CHECKING:
@@ -69,7 +69,7 @@ def submit(source: Path, yes: bool, no_mitigation: bool, jobs: int, json: bool, 
         submission = qdcc.submit(
             work, confirm=confirm, mitigate=not no_mitigation, jobs=jobs, progress=progress, **given
         )
-    complain(submission.warnings)
+    print_diagnostics(submission.warnings)
     if json:
         print_json(submission.to_json())
     elif options["dry_run"]:

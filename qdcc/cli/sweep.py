@@ -7,7 +7,7 @@ import click
 
 import qdcc
 from qdcc.cli import arguments
-from qdcc.cli.output import complain, print_json, progress_bar
+from qdcc.cli.output import print_diagnostics, print_json, progress_bar
 from qdcc.cli.train import QUALITY, quality_cells, search_options, stopping_politely
 from qdcc.support.diagnostics import printable
 from qdcc.support.tables import Table
@@ -33,7 +33,7 @@ def sweep(file: Path, json: bool, **options: Any) -> None:
     with stopping_politely(), progress_bar("training") as progress:
         trials = qdcc.sweep(file, progress=progress, **options)
     messages = (message for trial in trials for message in (trial.result.warnings if trial.result else trial.errors))
-    complain({str(message): message for message in messages}.values())
+    print_diagnostics({str(message): message for message in messages}.values())
     if json:
         print_json({"models": [trial.to_json() for trial in trials]})
         return

@@ -11,7 +11,7 @@ import click
 
 import qdcc
 from qdcc.cli import arguments
-from qdcc.cli.output import complain, print_json, progress_bar
+from qdcc.cli.output import print_diagnostics, print_json, progress_bar
 from qdcc.compiler.options import Target
 from qdcc.ir.embedding.weights import Unseen
 from qdcc.learn.options import HOLDOUT, SHOTS, Optimiser
@@ -65,8 +65,8 @@ def train(file: Path, output: Path, validate: Path | None, json: bool, **options
     """Learn the words' angles from a program's labelled tasks."""
     with stopping_politely(), progress_bar("training") as progress:
         program, held = qdcc.load(file), qdcc.load(validate) if validate else None
-        complain(program.warnings + (held.warnings if held else ()))
-        result = qdcc.train(program, validate=held, output=output, progress=progress, warn=complain, **options)
+        print_diagnostics(program.warnings + (held.warnings if held else ()))
+        result = qdcc.train(program, validate=held, output=output, progress=progress, warn=print_diagnostics, **options)
     if json:
         print_json({"weights": str(output), **result.to_json()})
         return

@@ -6,10 +6,10 @@ from scipy.special import ndtri
 from qdcc.experiments.planning.doubt import SIZES, Standing
 from qdcc.experiments.statistics.contests import Floats
 
-_FIRST_SHOTS = 6  # about the fewest that can call a task at all
+_FIRST_SHOTS = 10  # with fewer, hardly any task could be called
 _SHOTS_AT_ONCE = 1000  # if no round can follow, or if a task has one label and so nothing to call
 _FEWER_FOR_A_ROUND = 10  # each round that can follow divides the first one's shots by this
-_EARLY_HOPE, _LAST_HOPE = 0.4, 0.98  # the chance of a call that a round aims for
+_EARLY_HOPE, _LAST_HOPE = 0.4, 0.95  # the chance of a call that a round aims for
 _GROWTH, _LAST_GROWTH = 3, 12  # the most by which a round multiplies what is known
 _SLACK = 0.3  # evidence that is lost to spreading the bets
 _ACCEPTED_IN_A_PART = 5  # a round tells nothing of a bag unless nearly every part has an accepted shot

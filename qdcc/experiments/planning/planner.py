@@ -29,7 +29,7 @@ TOO_POOR = Message(
     help="raise `--budget`, or choose fewer tasks with `--task`",
 )
 
-_DECAY, _HEAD_START = 0.7, 1.5  # each round has this share of the last one's money, and the first so much more
+_DECAY = 0.75  # each round has this share of the last one's money
 _LEAST_GAIN = 0.01  # a whole budget is not worth spending for less than this share of one right answer
 _MOST_TO_SCORE = 0.8  # the share of the money that may go on giving discourses their first scores
 _ATTEMPTS = 12
@@ -108,7 +108,7 @@ class Planner:
             shots = self._affordable(plan_for, allowance, money) or self._affordable(plan_for, money, money)
             return shots or least
         to_score = self._price_to_score(standings, _MOST_TO_SCORE * (money - self.tariff.fee))
-        allowance = to_score + self._allowance(money - to_score, rounds_left, is_first=not rounds)
+        allowance = to_score + self._allowance(money - to_score, rounds_left)
         shots = self._affordable(self._spending(standings, allowance, is_last=rounds_left == 1), allowance, money)
         if not shots and rounds and rounds_left > 1:  # what a share of the money cannot buy, all of it may
             shots = self._affordable(self._spending(standings, money, is_last=True), money, money)
@@ -123,11 +123,9 @@ class Planner:
         prices = sorted(float(standing.shots_to_score() @ self._prices(contest)) for contest, standing in pairs)
         return max((total for total in accumulate(prices) if total <= money), default=0.0)
 
-    def _allowance(self, money: float, rounds_left: int, is_first: bool) -> float:
+    def _allowance(self, money: float, rounds_left: int) -> float:
         """This round's share of the money, with its fee."""
         weights = _DECAY ** np.arange(min(rounds_left, _HORIZON))
-        if is_first:
-            weights[0] *= _HEAD_START
         fee = self.tariff.fee
         rounds_left = min(rounds_left, max(1, int(money / (2 * fee)))) if fee else rounds_left
         return fee + (money - fee * rounds_left) * float(weights[0] / weights[:rounds_left].sum())

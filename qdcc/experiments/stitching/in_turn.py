@@ -15,7 +15,7 @@ from qdcc.experiments.stitching.programs import Job, Part, Programs, StitchedPro
 
 _UNLIMITED = 1 << 53  # shots; a float holds every whole number up to this
 
-_GATES_WORTH_A_FEE = 4_000  # a program that is shorter by so many gates is worth one more fee in further shots
+_GATES_WORTH_A_FEE = 8_000  # a program that is shorter by so many gates is worth one more fee in further shots
 
 
 class InTurn:
