@@ -49,6 +49,13 @@ def device_today(target: Target | None, device: Any, account: Account, fractiona
         raise NO_CALIBRATION.error(device=name, cause=f"{type(error).__name__}: {error}") from error
 
 
+def changes_daily(target: Target | None, device: Any, account: Account) -> bool:
+    """Whether `device_today` may give another calibration at the next call."""
+    if _is_ibms(target, device):
+        return not _is_snapshot(device, account)
+    return is_qiskit_backend(device)
+
+
 def _is_snapshot(device: str | None, account: Account) -> bool:
     return account.local or (device or "").lower().startswith("fake_")
 

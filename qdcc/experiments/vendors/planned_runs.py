@@ -34,14 +34,21 @@ UNAFFORDABLE = Message(
     note="its jobs need caps of {needed:,.2f} {unit}, and {left:,.2f} {unit} is left",
     help="raise `--budget`, or score the run as it is with `qdcc collect`",
 )
+REPLACED = Message(
+    "no further round was sent, because the circuits in `{path}` were replaced during the wait",
+    help="score the run so far with `qdcc collect` on its own subfolder, or submit again to start a new run",
+)
 
 _MOST_BARREN = 2  # rounds in a row without one shot, after which more would only burn fees
 _ATTEMPTS = 8
 _LEEWAY = 1.02
 
 
-def send_round(path: Path, goal: Goal, request: Request) -> jobs.Submission:
-    """Send the next round if the last has finished. A rehearsal's rounds finish at once, so it runs to its end."""
+def send_round(path: Path, goal: Goal, request: Request, is_awaited: bool = False) -> jobs.Submission:
+    """Send the next round if the last has finished. A rehearsal's rounds finish at once, so it runs to its end.
+
+    A call that `is_awaited` only goes on with a run, since its approval was not given for a new one.
+    """
     if (budget := goal.budget) is None:
         raise UsageError("a task may never be called, so `--until-called` needs a `--budget` to limit its cost")
     with jobs.opened(path) as records:
@@ -49,21 +56,23 @@ def send_round(path: Path, goal: Goal, request: Request) -> jobs.Submission:
         if (cap := request.approval.max_cost) is not None and budget > cap:
             raise OVER_CAP.error(budget=budget, cap=cap, unit=vendor.terms.unit)
         run = records.run_for(entries, vendor.device, is_planned=True)
+        if is_awaited and not run.rounds:
+            raise REPLACED.error(path=path)
         unfetched = [] if request.is_dry_run else refresh(run.rounds, entries, vendor.device, request.device)
-        if request.retry and run.mandate.is_cancelled and not request.is_dry_run:
-            run.save(replace(run.mandate, is_cancelled=False))
         earlier, driver = run.jobs(), _Driver(run, entries, goal, budget, request, vendor)
         due = driver.next_due(request.retry)
         quote = driver.quote(due)
         sent: list[DeviceJob] = []
         if due and not request.is_dry_run:
             request.approval.require(quote)
-            run.save(replace(run.mandate, budget=budget, payer=quote.payer, is_over=False))
+            run.save(replace(run.mandate, budget=budget, payer=quote.payer, is_over=False, is_cancelled=False))
             while due:
                 sent += jobs.send(due.quote, jobs.PLANNED, due.dispatch.ledger, due.vendor)
                 if request.progress:
                     request.progress(len(run.rounds), max(len(run.rounds), quote.rounds))
                 due = driver.next_due(retry=False) if vendor.is_local else None
+        elif request.retry and run.mandate.is_cancelled and not request.is_dry_run:
+            run.save(replace(run.mandate, is_cancelled=False))
         return jobs.Submission(path, quote, tuple(sent), tuple(earlier), tuple(unfetched), driver.status())
 
 

@@ -13,7 +13,7 @@ from qdcc.compiler.options import CompileOptions, with_defaults
 from qdcc.compiler.output_folder import MANIFEST
 from qdcc.experiments.planning.circuits import cheapest_compilation
 from qdcc.experiments.records.runs import has_jobs
-from qdcc.experiments.vendors.calibrations import device_name, device_today
+from qdcc.experiments.vendors.calibrations import changes_daily, device_name, device_today
 from qdcc.experiments.vendors.requests import Request
 from qdcc.lower.discourses import DiscourseTask
 from qdcc.lower.program import Program
@@ -52,7 +52,10 @@ class Compiling:
 
 
 def compiled_folder(program: Program, is_planned: bool, request: Request, compiling: Compiling) -> Path:
-    """Return the folder with the program's circuits. They are compiled only if it has none that are for this."""
+    """Return the folder with the program's circuits, which are compiled if it has none that are for this.
+
+    Until a job is sent, a live device's circuits are compiled at each call, since the last quote may be days old.
+    """
     options = cast(CompileOptions, {**compiling.options, "tasks": request.tasks or ()})
     target = with_defaults(options)["target"]
     name = device_name(target, request.device, request.account)
@@ -63,7 +66,7 @@ def compiled_folder(program: Program, is_planned: bool, request: Request, compil
     except (OSError, ValueError) as error:
         raise unwritable(path, error) from None
     with locked(path / "source.lock", BUSY.error(path=path)):
-        if _holds(path, origin):
+        if _holds(path, origin) and (has_jobs(path) or not changes_daily(target, request.device, request.account)):
             return path
         options |= {"device": device_today(target, request.device, request.account)}
         if is_planned:

@@ -62,7 +62,7 @@ def _is_running(submission: Submission) -> bool:
 def _with_next_round(submission: Submission, goal: Goal, request: Request) -> tuple[Submission, bool]:
     """Go on with a planned run. Once this call has been given approval, only the record of that lets it send more."""
     approval = Approval(None, None) if submission.sent else request.approval
-    latest = send_round(submission.folder, goal, replace(request, approval=approval, retry=False))
+    latest = send_round(submission.folder, goal, replace(request, approval=approval, retry=False), is_awaited=True)
     known = {job.name: job for job in (*latest.earlier, *latest.sent)}
     sent = (*(known.get(job.name, job) for job in submission.sent), *latest.sent)
     quote = submission.quote if submission.sent else latest.quote

@@ -62,8 +62,9 @@ class StandIn:
         return reference
 
     def _upload_qir(self, qir, name, project):
+        """Only the text is kept, since a module must not be left for another thread to collect."""
         reference = references.QIRRef(**self._named(name), project=project)
-        self.uploaded[reference.id] = pyqir.Module.from_bitcode(pyqir.Context(), qir)
+        self.uploaded[reference.id] = str(pyqir.Module.from_bitcode(pyqir.Context(), qir))
         return reference
 
     def _start(self, **call):
@@ -114,7 +115,7 @@ class StandIn:
 
     def _raw_result(self, call, shots):
         """Outcomes read 1, which is 10 with bit 0 first. Any version but the raw one would have to be fetched."""
-        names = re.findall(r'c"(\w+)\\00"', str(self.uploaded[call.programs[0].id]))
+        names = re.findall(r'c"(\w+)\\00"', self.uploaded[call.programs[0].id])
         rows = [
             [[f"USER:INT:{name}", int(name != "c" or shot % 4 == 0)] for name in names] + [["METRICS:INT:c", 7]]
             for shot in range(shots)

@@ -230,8 +230,24 @@ def test_a_cancelled_run_goes_on_only_with_a_retry(nexus, folder, capsys):
     assert "Stopped 1 planned run" in run_command(capsys, "cancel", folder)[1]
     assert nexus.sent[0].job.last_status is Status.CANCELLED
     assert qdcc.submit(folder, budget=40, confirm=yes, wait=True).run.state == "cancelled"
+    with pytest.raises(qdcc.QdccError, match="not approved"):
+        qdcc.submit(folder, budget=50, retry=True)
+    assert qdcc.submit(folder, budget=40).run.state == "cancelled"
     assert len(nexus.sent) == 1
     assert qdcc.submit(folder, budget=40, retry=True).run[:2] == ("running", 2)
+
+
+def test_a_wait_starts_no_run_for_circuits_that_replaced_its_own(nexus, source, folder, monkeypatch):
+    def compile_again(_):
+        qdcc.compile(source, random_weights=SEED + 1).write(folder)
+        nexus.finish()
+
+    nexus.first_status = Status.QUEUED
+    qdcc.submit(folder, budget=15, confirm=yes)
+    monkeypatch.setattr("qdcc.experiments.vendors.submitting.time.sleep", compile_again)
+    with pytest.raises(qdcc.QdccError, match="replaced during the wait"):
+        qdcc.submit(folder, budget=15, confirm=yes, wait=True)
+    assert len(nexus.sent) == 1
 
 
 def test_a_change_of_source_or_weights_is_noticed(nexus, source):
@@ -331,9 +347,13 @@ def test_a_rehearsal_runs_to_its_end(source, capsys):
 
 def test_ibm_gets_circuits_for_todays_calibration_and_caps_that_fit_the_budget(service, source):
     plan = {"random_weights": SEED, "device": "manila", "budget": 5.5, "confirm": yes, "tasks": ["first", "who"]}
+    manifest = qdcc.submit(source, dry_run=True, **plan).folder / "manifest.json"
+    quoted_at = manifest.stat().st_mtime_ns
     submission = qdcc.submit(source, **plan)
+    assert (sent_at := manifest.stat().st_mtime_ns) > quoted_at
     assert service.backend.call_args_list[0].args == ("ibm_manila",)
     assert [each.cap for each in service.started] == [5]
     assert submission.quote.orders[0].cost == 3
     service.started[0].job.status.return_value = "QUEUED"
     assert qdcc.submit(source, **plan).run[:3] == ("running", 1, 5)
+    assert manifest.stat().st_mtime_ns == sent_at
