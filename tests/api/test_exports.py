@@ -18,7 +18,7 @@ def test_a_type_checker_sees_every_export():
 def test_every_result_type_is_exported():
     functions = [value for name in qdcc.__all__ if isfunction(value := getattr(qdcc, name))]
     results = {name for each in functions for name in re.findall(r"\b[A-Z]\w+", str(signature(each).return_annotation))}
-    assert {"Estimates", "Trial"} < results
+    assert {"Run", "Trial"} < results
     assert results - set(qdcc.__all__) == {"TorchModule"}  # naming it would need PyTorch
 
 
