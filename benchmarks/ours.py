@@ -1,5 +1,6 @@
 """qdcc's own time and counts, through the API."""
 
+import gc
 from collections.abc import Sequence
 from time import perf_counter
 from typing import NamedTuple
@@ -32,6 +33,7 @@ def _run(workload: Workload, target: Target, level: int, tasks: Sequence[str]) -
     # A tiny program with other angles loads the libraries and the device, and leaves nothing useful in a cache.
     for compiled in qdcc.compile(qdcc.loads(following_source(1, [3], 0)), target=target, level=level, random_weights=0):
         compiled.qasm()
+    gc.freeze()  # as for the peers: a sweep over all that the imports made would land in whichever run came next
     start = perf_counter()
     compilation = qdcc.compile(workload.path, target=target, level=level, tasks=tasks, **workload.weight_options())
     for compiled in compilation:

@@ -1,6 +1,5 @@
 """The `qdcc` command. It exits with 0 for success, 1 for a fault in the input, and 2 for a wrong call."""
 
-import gc
 import io
 import sys
 from contextlib import suppress
@@ -10,6 +9,7 @@ import click
 
 import qdcc
 from qdcc.support.diagnostics import QdccError, UsageError, printable
+from qdcc.support.garbage import rare_collection
 
 COMMANDS = (
     *("read", "generate", "convert", "check", "fmt", "lsp", "prove"),
@@ -45,9 +45,8 @@ def _prepare_standard_output() -> None:
     sys.stdout.reconfigure(errors="backslashreplace")
 
 
+@rare_collection()
 def main(arguments: list[str] | None = None) -> None:
-    # The compiler makes millions of small tuples and few cycles, so frequent collection is wasted.
-    gc.set_threshold(200_000)
     _prepare_standard_output()
     try:
         try:

@@ -28,6 +28,7 @@ from qdcc.lower.diagrams import lower_task, words_of
 from qdcc.lower.discourses import DiscourseTask
 from qdcc.lower.program import Program, Task
 from qdcc.support.diagnostics import QdccError, counted
+from qdcc.support.garbage import rare_collection
 from qdcc.support.parallel.workers import ALONE, Workers
 from qdcc.support.progress import Progress
 
@@ -55,6 +56,7 @@ class _Result(NamedTuple):
 class Job:
     """A program's diagrams and the pipeline for them. Making one checks the options and the weights."""
 
+    @rare_collection()
     def __init__(self, program: Program, **given: Unpack[CompileOptions]) -> None:
         self._plan = plan = Plan.of(given)
         self.program, self.options, self.device, self.pipeline = program, plan.options, plan.device, plan.pipeline
@@ -105,6 +107,7 @@ class Job:
         timings = Timings.of(self.pipeline, samples, self._seconds_lowering)
         return TimedCompilation(**vars(compilation), timings=timings)
 
+    @rare_collection()
     def _compilation(
         self, progress: Progress | None, workers: Workers, is_timed: bool
     ) -> tuple[Compilation, list[list[Sample]]]:

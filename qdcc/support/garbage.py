@@ -4,6 +4,8 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
+
 
 @contextmanager
 def no_collection() -> Iterator[None]:
@@ -15,3 +17,15 @@ def no_collection() -> Iterator[None]:
     finally:
         if enabled:
             gc.enable()
+
+
+@contextmanager
+def rare_collection() -> Iterator[None]:
+    """The compiler makes millions of small tuples and few cycles, so frequent collection is wasted."""
+    before = gc.get_threshold()
+    if before[0]:  # a threshold of 0 turns collection off
+        gc.set_threshold(max(before[0], _OBJECTS_BETWEEN_COLLECTIONS))
+    try:
+        yield
+    finally:
+        gc.set_threshold(*before)

@@ -1,0 +1,17 @@
+import gc
+
+import pytest
+
+from qdcc.support.garbage import rare_collection
+
+
+@pytest.mark.parametrize(("own", "within"), [(700, 200_000), (0, 0), (10**6, 10**6)])
+def test_collection_gets_no_more_frequent_and_is_put_back(own, within):
+    before = gc.get_threshold()
+    gc.set_threshold(own, 7, 7)
+    try:
+        with rare_collection():
+            assert gc.get_threshold() == (within, 7, 7)
+        assert gc.get_threshold() == (own, 7, 7)
+    finally:
+        gc.set_threshold(*before)
