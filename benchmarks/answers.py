@@ -25,7 +25,7 @@ from qdcc.experiments.stitching.stitcher import Stitcher
 from qdcc.support.parallel.workers import ALONE
 
 TASKS = 100
-SEEDS = 10
+SEEDS = 30
 WANTED = 0.99
 CONFIDENCE = 0.95
 BABI = SHARED.parent / "data/babi/qa1_single-supporting-fact_{}.txt"

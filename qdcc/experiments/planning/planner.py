@@ -29,7 +29,7 @@ TOO_POOR = Message(
     help="raise `--budget`, or choose fewer tasks with `--task`",
 )
 
-_DECAY = 0.75  # each round has this share of the last one's money
+_DECAY = 0.65  # each round has this share of the last one's money
 _LEAST_GAIN = 0.01  # a whole budget is not worth spending for less than this share of one right answer
 _MOST_TO_SCORE = 0.8  # the share of the money that may go on giving discourses their first scores
 _ATTEMPTS = 12
