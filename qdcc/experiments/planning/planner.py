@@ -16,10 +16,11 @@ import numpy as np
 from qdcc.experiments.planning.calling import shots_to_call
 from qdcc.experiments.planning.doubt import Standing, fitted_prior
 from qdcc.experiments.planning.spending import choices_for, with_the_change_spent, worth_within
-from qdcc.experiments.statistics.contests import Contest, Floats, Key, Round, pooled
+from qdcc.experiments.statistics.contests import Contest, Floats, Key, Round, contests_of, pooled
 from qdcc.experiments.statistics.intervals import CONFIDENCE
 from qdcc.experiments.statistics.passing import MOST_SIMULATED
 from qdcc.experiments.statistics.sequential import log_shortfalls
+from qdcc.ir.scoring import Scoring
 from qdcc.support.diagnostics import Message, UsageError
 
 ROUNDS = 8
@@ -80,6 +81,13 @@ class Planner:
     goal: Goal
     pass_chances: Mapping[Key, float | None] = field(default_factory=dict)
     """The compiler's, for the circuits of discourses. They say how many shots will count, and nothing of the answer."""
+
+    @staticmethod
+    def of(
+        pass_chances: Mapping[Key, float | None], scorings: Mapping[str, Scoring], tariff: Tariff, goal: Goal
+    ) -> "Planner":
+        """The planner for the circuits that `pass_chances` lists."""
+        return Planner(list(contests_of(pass_chances, scorings).values()), tariff, goal, pass_chances)
 
     @property
     def most_rounds(self) -> int:

@@ -7,7 +7,7 @@ from qdcc.experiments.planning.guarantees import accepted_for, joint_shots_for, 
 from qdcc.experiments.simulating.aer import AerRun
 from qdcc.experiments.simulating.contraction import Contraction
 from qdcc.experiments.simulating.settings import RunSettings
-from qdcc.experiments.simulating.simulate import seed_of, simulation, topped_up
+from qdcc.experiments.simulating.simulate import CIRCUITS_FOR_A_JOB, seed_of, simulation, topped_up
 from qdcc.experiments.statistics.estimates import Guarantee
 from qdcc.experiments.statistics.intervals import Tally
 from qdcc.experiments.statistics.passing import first_shots
@@ -15,8 +15,6 @@ from qdcc.lower.program import Task
 from qdcc.support.diagnostics import Diagnostic, QdccError
 from qdcc.support.parallel.workers import Workers
 from qdcc.support.progress import Progress
-
-_CIRCUITS_FOR_A_JOB = 30
 
 Plans = list[tuple[CompiledCircuit, AerRun | Contraction]]
 
@@ -65,7 +63,7 @@ class FixedShots:
 
         # A wide simulation fills the cores, and perhaps the memory, by itself.
         are_quick = all(plan.seconds < 1 for _, plan in plans)
-        results = workers.at_most(len(plans) / _CIRCUITS_FOR_A_JOB if are_quick else 1).map(sampled, range(len(plans)))
+        results = workers.at_most(len(plans) / CIRCUITS_FOR_A_JOB if are_quick else 1).map(sampled, range(len(plans)))
         tallies = {}
         refused: dict[str, Diagnostic] = {}
         for done, ((compiled, _), result) in enumerate(zip(plans, results, strict=True), 1):

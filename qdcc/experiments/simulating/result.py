@@ -27,13 +27,19 @@ class Milestone(NamedTuple):
 
 @dataclass(frozen=True)
 class Run(Estimates):
-    spent: float = 0.0
-    """The bill for every program that ran, fees included."""
     unit: str = ""
-    rounds: int = 1
     history: tuple[Milestone, ...] = field(default=(), repr=False)
     programs: tuple[Programs, ...] = field(default=(), repr=False, compare=False)
     """The programs that ran in each round."""
+
+    @property
+    def spent(self) -> float:
+        """The bill for every program that ran, fees included."""
+        return sum(programs.cost for programs in self.programs)
+
+    @property
+    def rounds(self) -> int:
+        return len(self.programs)
 
     def keep(self, folder: StrPath) -> None:
         """Write each program that ran, and `programs.json`, from which anyone can work out the bill."""

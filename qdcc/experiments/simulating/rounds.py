@@ -9,8 +9,8 @@ from qdcc.compiler.compiled import Compilation, CompiledCircuit
 from qdcc.exact.arrays import Reals
 from qdcc.experiments.planning.planner import Goal, Planner
 from qdcc.experiments.simulating.contraction import contraction, drawn
-from qdcc.experiments.simulating.simulate import for_simulators, seed_of, simulation
-from qdcc.experiments.statistics.contests import Key, Round, contests_of, pooled
+from qdcc.experiments.simulating.simulate import CIRCUITS_FOR_A_JOB, for_simulators, seed_of, simulation
+from qdcc.experiments.statistics.contests import Key, Round, pooled
 from qdcc.experiments.statistics.intervals import Tally
 from qdcc.experiments.stitching.programs import Part, Programs
 from qdcc.experiments.stitching.stitcher import Stitcher
@@ -18,7 +18,6 @@ from qdcc.support.diagnostics import Diagnostic, QdccError
 from qdcc.support.parallel.workers import ALONE, Workers
 from qdcc.support.progress import Progress
 
-_CIRCUITS_FOR_A_JOB = 30
 _TYPICAL_SHOTS = 1000  # by which a circuit is judged to be within reach, before the planner has chosen its shots
 
 
@@ -51,7 +50,7 @@ class Simulator:
     def prepare(self, workers: Workers = ALONE, progress: Progress | None = None) -> dict[str, Diagnostic]:
         """Work out every circuit's chances, and return the reason for each task that is out of reach."""
         circuits = self.compilation.circuits
-        results = workers.at_most(len(circuits) / _CIRCUITS_FOR_A_JOB).map(self._attempt, range(len(circuits)), chunk=4)
+        results = workers.at_most(len(circuits) / CIRCUITS_FOR_A_JOB).map(self._attempt, range(len(circuits)), chunk=4)
         refused: dict[str, Diagnostic] = {}
         for done, (compiled, result) in enumerate(zip(circuits, results, strict=True), 1):
             if isinstance(result, Diagnostic):
@@ -111,8 +110,7 @@ class Experiment:
 
     def planned_rounds(self, goal: Goal, seed: int) -> list[TakenRound]:
         chances = {(compiled.task, compiled.label): compiled.pass_chance for compiled in self.circuits}
-        contests = contests_of(chances, self.simulator.compilation.scorings)
-        planner = Planner(list(contests.values()), self.stitcher, goal, chances)
+        planner = Planner.of(chances, self.simulator.compilation.scorings, self.stitcher, goal)
         taken: list[TakenRound] = []
         while shots := planner.next_round([own.tallies for own in taken], sum(own.programs.cost for own in taken)):
             taken.append(self.round(shots, seed, len(taken)))

@@ -59,7 +59,6 @@ class _Run:
         programs = stitcher.programs({key: tally.shots for key, tally in tallies.items()})
         return Run(
             **self._fields(estimates, unsimulated),
-            spent=programs.cost,
             unit=stitcher.unit,
             programs=(programs,),
         )
@@ -86,9 +85,7 @@ class _Run:
         spent = list(accumulate(own.programs.cost for own in taken))
         return Run(
             **self._fields(stages[-1], unsimulated),
-            spent=spent[-1],
             unit=stitcher.unit,
-            rounds=len(taken),
             history=self._history(stages, spent, unsimulated) if settings.goal else (),
             programs=tuple(own.programs for own in taken),
         )

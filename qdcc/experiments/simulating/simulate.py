@@ -9,11 +9,12 @@ from qdcc.experiments.simulating.aer import AerRun, aer_runs
 from qdcc.experiments.simulating.contraction import Contraction, contraction
 from qdcc.experiments.simulating.deferred import deferred
 from qdcc.experiments.simulating.noise import with_noise
-from qdcc.experiments.statistics.intervals import Tally, tally_of
+from qdcc.experiments.statistics.intervals import Tally
 from qdcc.experiments.statistics.passing import MOST_SIMULATED, further_shots
 from qdcc.ir.circuit import Circuit
 from qdcc.support.diagnostics import Message, counted
 
+CIRCUITS_FOR_A_JOB = 30  # with fewer, starting a process takes longer than it saves
 _QUICK = 0.05  # seconds; planning a contraction takes about this long
 _SEED_BYTES = 7  # so that a seed plus a shot's number fits in Aer's 64 bits
 
@@ -52,9 +53,7 @@ def topped_up(compiled: CompiledCircuit, tally: Tally, accepted: int, seed: int,
     """Take more shots until so many are accepted, or no more can be. Stopping never looks at which outcomes came."""
     while tally.successes < accepted and tally.shots < MOST_SIMULATED:
         plan = simulation(compiled, further_shots(accepted, tally.successes, tally.shots), noise, seconds)
-        more = plan.sample(seed_of(compiled, seed, tally.shots), len(tally.outcomes))
-        hits = [before + after for before, after in zip(tally.outcomes, more.outcomes, strict=True)]
-        tally = tally_of(hits, tally.shots + more.shots, tally.readout)
+        tally = tally.pooled_with(plan.sample(seed_of(compiled, seed, tally.shots), len(tally.outcomes)))
     return tally
 
 

@@ -81,10 +81,7 @@ def pooled(rounds: Sequence[Round]) -> dict[Key, Tally]:
     total: dict[Key, Tally] = {}
     for shots in rounds:
         for key, tally in shots.items():
-            if earlier := total.get(key):
-                outcomes = tuple(a + b for a, b in zip(earlier.outcomes, tally.outcomes, strict=True))
-                tally = Tally(earlier.successes + tally.successes, earlier.shots + tally.shots, tally.readout, outcomes)
-            total[key] = tally
+            total[key] = total[key].pooled_with(tally) if key in total else tally
     return total
 
 

@@ -21,6 +21,11 @@ class Tally(NamedTuple):
     def score(self) -> float:
         return self.readout.score(self.successes / self.shots)
 
+    def pooled_with(self, more: "Tally") -> "Tally":
+        """These shots and further ones of the same circuit."""
+        outcomes = tuple(ours + theirs for ours, theirs in zip(self.outcomes, more.outcomes, strict=True))
+        return Tally(self.successes + more.successes, self.shots + more.shots, self.readout, outcomes)
+
     def bounds(self, tail: float) -> tuple[float, float]:
         """Clopper and Pearson's exact bounds on the score. Each is wrong with a chance of at most `tail`."""
         from scipy.special import betainccinv, betaincinv

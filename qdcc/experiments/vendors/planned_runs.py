@@ -14,7 +14,7 @@ from qdcc.experiments.records.folder import Entry
 from qdcc.experiments.records.ledger import DeviceJob
 from qdcc.experiments.records.runs import Dispatch, Run
 from qdcc.experiments.records.tallies import tallies_of
-from qdcc.experiments.statistics.contests import Key, contests_of
+from qdcc.experiments.statistics.contests import Key
 from qdcc.experiments.stitching.stitcher import Stitcher
 from qdcc.experiments.vendors import jobs, quotes
 from qdcc.experiments.vendors.orders import Terms
@@ -165,8 +165,7 @@ class _Driver:
     def _planner(self, markup: float) -> Planner:
         chances = {(entry.task, entry.label): entry.pass_chance for entry in self.entries}
         scorings = {task: discourse.scoring for task, discourse in self.run.circuits.discourses.items()}
-        contests = list(contests_of(chances, scorings).values())
-        return Planner(contests, _MarkedUp(self._stitcher, markup), self.goal, chances)
+        return Planner.of(chances, scorings, _MarkedUp(self._stitcher, markup), self.goal)
 
     def _priced(self, dispatch: Dispatch) -> _Due:
         vendor = self.request.vendor(dispatch.folder)
